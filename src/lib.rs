@@ -35,7 +35,6 @@ mod effect;
 mod error;
 #[cfg(feature = "cli")]
 mod export;
-mod frame;
 mod glsl;
 mod gpu;
 mod graph;
@@ -61,7 +60,7 @@ pub use camera::Camera;
 pub use channel::Reading;
 pub use control::Controller;
 pub use error::Error;
-pub use frame::Frame;
+pub use gpu::Frame;
 pub use pipeline::Pipeline;
 pub use renderer::{Options, Renderer};
 pub use stats::Stats;

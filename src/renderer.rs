@@ -3,8 +3,7 @@
 use crate::{
     control::{Controller, Log, Snapshot, Timing},
     error::{Error, Result},
-    frame::Frame,
-    gpu::{Compiling, Door, Gpu, Recording, Stage, Uploads, View, Workshop, format, guarded},
+    gpu::{Compiling, Door, Frame, Gpu, Recording, Stage, Uploads, View, Workshop, format, guarded},
     graph::Format,
     limits,
     pipeline::Pipeline,

@@ -9,8 +9,9 @@ pub mod saved;
 pub mod signal;
 mod table;
 
+pub use crate::spec::Op;
 pub use bank::{Bank, Letter};
-pub use motion::{Drive, Input, Motion, Op, Reading};
+pub use motion::{Drive, Input, Motion, Reading};
 pub use table::{Channel, DriveRequest, Marker, Table, stable_hash};
 
 /// The game's clock starts again after this many seconds, and so does ours where shaders see it.

@@ -1,9 +1,8 @@
 //! From a plan's recipe to a program that is ready to draw.
 
-use super::{Gpu, Picture, device::guarded, format};
+use super::{FrameBlock, Gpu, Picture, device::guarded, format};
 use crate::{
     error::{Result, Span},
-    frame::FrameBlock,
     glsl::Stage,
     graph::{Format, Graph},
     plan::{Draw, Recipe},

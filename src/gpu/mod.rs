@@ -8,6 +8,7 @@ mod compile;
 mod device;
 mod errands;
 pub mod format;
+mod frame;
 mod history;
 mod intake;
 mod plans;
@@ -20,6 +21,8 @@ mod view;
 mod workshop;
 
 pub use device::{Gpu, Picture, guarded};
+pub use frame::Frame;
+pub(crate) use frame::FrameBlock;
 pub use intake::Door;
 pub use recent::Recent;
 pub use stage::Stage;
@@ -27,10 +30,7 @@ pub use uploads::Uploads;
 pub use view::View;
 pub use workshop::{Compiling, Workshop};
 
-use crate::{
-    control::{Controller, Snapshot},
-    frame::Frame,
-};
+use crate::control::{Controller, Snapshot};
 
 /// All that recording one frame needs.
 pub struct Recording<'a> {

@@ -2,10 +2,12 @@
 
 mod effect;
 mod either;
+mod op;
 mod pipeline;
 
 pub use effect::*;
 pub use either::*;
+pub use op::Op;
 pub use pipeline::*;
 
 use crate::{error::Result, json::Json};

@@ -1,5 +1,4 @@
-use super::{OneOrMany, OrObject};
-use crate::channel::Op;
+use super::{OneOrMany, Op, OrObject};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};

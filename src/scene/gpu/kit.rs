@@ -1,7 +1,7 @@
 //! What stays the same from one scene to the next: layouts, samplers, uniform buffers and stand-ins.
 
 use super::{ObjectBlock, SceneBlock};
-use crate::{frame::FrameBlock, gpu::Picture};
+use crate::gpu::{FrameBlock, Picture};
 use wgpu::{
     BindGroup, BindGroupLayout, BindingResource, BindingType, Buffer, FilterMode, RenderPipeline, Sampler,
     SamplerBindingType, TextureFormat, TextureSampleType, TextureUsages,

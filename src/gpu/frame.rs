@@ -1,11 +1,11 @@
 //! What a host brings to one frame.
 
+use super::format;
 use crate::{
     camera::Camera,
     channel::CLOCK_PERIOD,
     control::Snapshot,
     error::{Result, brief},
-    gpu::format,
     graph::{Format, Graph, MAIN},
     plan::{HostTexture, Setting, Surface},
 };
