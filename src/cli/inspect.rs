@@ -44,7 +44,7 @@ pub fn plan(args: &args::Plan) -> Result<()> {
     let wanted = (0..graph.layers.len()).filter(|&layer| graph.needs(layer) || graph.markers_from == Some(layer));
     setting.layers = wanted.filter(|_| graph.pack.is_none()).map(|layer| (layer, setting.main)).collect();
     setting.poked = snapshot.orders.pixels.keys().filter_map(|name| graph.layer(name)).collect();
-    let gates: Vec<_> = plan::gate_answers(graph, |index, read| snapshot.readings[index].get(read)).collect();
+    let gates: Vec<_> = plan::gate_answers(graph, |figure| snapshot.figure(figure)).collect();
     let switches = &plan::switches(graph, &gates, muted);
     let plan = &Plan::new(graph, &setting, switches, if args.subject.plain { Mode::Plain } else { Mode::Specialised });
     let explanation = Explanation { graph, plan, switches, muted };

@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{
     channel::{Bank, Input, Letter, Reading, Table},
+    graph::Figure,
     limits,
 };
 use std::{
@@ -33,10 +34,18 @@ pub struct Snapshot {
     pub time: f64,
     pub delta: f64,
     pub orders: Orders,
-    /// Each channel's, and then one whose output counts the particles, for a gate to test.
     pub readings: Vec<Reading>,
     pub particles: Vec<[u8; 4]>,
     pub letters: Vec<(usize, Letter)>,
+}
+
+impl Snapshot {
+    pub fn figure(&self, figure: Figure) -> f64 {
+        match figure {
+            Figure::Channel(index, read) => self.readings[index].get(read),
+            Figure::Particles => self.particles.len() as f64,
+        }
+    }
 }
 
 pub struct Desk {
@@ -117,7 +126,6 @@ impl Desk {
         snapshot.readings.extend(self.bank.read_all(time));
         snapshot.particles.clear();
         snapshot.particles.extend(self.particles.step(time, counts));
-        snapshot.readings.push(Reading::standing_at(snapshot.particles.len() as f64));
         (snapshot.serial, snapshot.index, snapshot.time) = (self.snapshots, self.frames, time);
         snapshot.delta = self.last_frame_time.map_or(0.0, |last| time - last);
         snapshot.orders = self.orders.clone();

@@ -167,6 +167,7 @@ impl<'a> Program<'a> {
     pub fn scalar(&mut self, scalar: Scalar, data: Texture) -> String {
         match scalar {
             Scalar::Constant(value) => float(value),
+            Scalar::Particles => float(0.0),
             Scalar::Channel { index, read, scale, offset, bounds: [low, high] } => {
                 let ([data, _], column) = (self.bind(data, false), Column::from(read) as u32);
                 let figure = format!("decode_color(textureLoad({data}, vec2i({column}, {}), 0))", index + 1);

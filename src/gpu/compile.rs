@@ -5,7 +5,7 @@ use crate::{
     error::{Result, Span},
     glsl::Stage,
     graph::{Format, Graph},
-    plan::{Draw, Recipe},
+    plan::{Draw, Recipe, TINY},
     shader_ir::{on_deep_stack, translate},
     spec::{Blend, Filter, Wrap},
 };
@@ -85,11 +85,10 @@ impl Order {
     /// Many drivers finish a program only at its first draw, so draw with it once, over no pixel.
     fn warm_up(&self, gpu: &Gpu, program: &Program) {
         let Recipe { format, srgb, uniform_bytes, .. } = self.recipe;
-        let picture = |size, format, usage| Picture::new(&gpu.device, "postfx warm-up", size, format, usage);
-        let target = picture([3, 3], format::of(format, srgb), wgpu::TextureUsages::RENDER_ATTACHMENT);
+        let picture = |format, usage| Picture::new(&gpu.device, "postfx warm-up", TINY, format, usage);
+        let target = picture(format::of(format, srgb), wgpu::TextureUsages::RENDER_ATTACHMENT);
         let usual = if format.is_four_bytes() { format } else { Format::Rgba8 };
-        let [data, source] =
-            [Format::Rgba8, usual].map(|format| picture([3, 3], format::of(format, false), Picture::UPLOADED));
+        let [data, source] = [Format::Rgba8, usual].map(|format| picture(format::of(format, false), Picture::UPLOADED));
         let uniforms = gpu.buffer("postfx warm-up", uniform_bytes.max(FRAME_BYTES), wgpu::BufferUsages::UNIFORM);
         let textures = self.samplers.iter().map(|&(filter, wrap)| (&source.view, filter, wrap));
         let group = program.bind(gpu, &uniforms, uniform_bytes, &data.view, textures);

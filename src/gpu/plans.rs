@@ -48,7 +48,7 @@ impl Plans {
     }
 
     pub fn choose(&mut self, workshop: &Workshop, snapshot: &Snapshot, ahead: &Kept) -> Result<&Prepared> {
-        let answers = || plan::gate_answers(&self.graph, |index, read| snapshot.readings[index].get(read));
+        let answers = || plan::gate_answers(&self.graph, |figure| snapshot.figure(figure));
         let is_same = answers().eq(self.gates.iter().copied()) && self.muted == snapshot.orders.muted;
         if is_same && !self.kept.is_empty() {
             self.steady_frames = self.steady_frames.saturating_add(1);

@@ -9,7 +9,7 @@ use super::{
     view::HOST_FRAMES,
 };
 use crate::{
-    graph::{Format, Geometry, Graph},
+    graph::{Geometry, Graph},
     plan::{Draw, Plan, Setting, Slot, Step, Surface},
     spec::{Filter, Wrap},
 };
@@ -97,7 +97,7 @@ impl Recorder<'_, '_> {
             (&mut self.held.words, workshop.gpu.limits.min_uniform_buffer_offset_alignment as usize / 4);
         words.clear();
         words.extend(bytemuck::cast_slice::<_, f32>(&[frame.block(snapshot)]));
-        let figure = |index: usize, read| Some(snapshot.readings[index].get(read));
+        let figure = |figure| Some(snapshot.figure(figure));
         let place = |draw: &Draw| {
             let start = words.len().next_multiple_of(alignment);
             words.resize(start, 0.0);
@@ -132,28 +132,21 @@ impl Recorder<'_, '_> {
         let Recording { workshop, frame, ref mut encoder, .. } = *self.recording;
         let (gpu, graph, held) = (&workshop.gpu, &self.stage.graph, &mut *self.held);
         let mut host = |texture: &wgpu::Texture| held.hosts.get_or(texture, || Picture::of(texture));
+        let make = |label| gpu.target(label, slot.surface(graph, self.setting, |index| self.plan.temps[index].0));
         match slot {
             Slot::Host(layer) => host(frame.texture(graph, layer).unwrap_or(frame.main)),
             Slot::Output => host(frame.output),
-            Slot::Temp(index) => {
-                held.temps.get_or(&self.plan.temps[index], || gpu.target("postfx target", self.plan.temps[index].0))
-            }
+            Slot::Temp(index) => held.temps.get_or(&self.plan.temps[index], || make("postfx target")),
             Slot::Before(index) => held.histories[index].before(gpu, encoder),
             Slot::After(index) => held.histories[index].after(gpu),
             Slot::Image(index) => self.stage.images[index].clone(),
             Slot::Data => self.stage.channels.data.clone(),
-            Slot::Constant(bits, format) => held.constants.get_or(&slot, || {
-                // As in the warm-up: Mesa's CPU drivers compile a program anew for sides that are powers of two.
-                let picture = gpu.target("postfx constant", Surface { size: [3, 3], format });
+            Slot::Constant(bits, _) => held.constants.get_or(&slot, || {
+                let picture = make("postfx constant");
                 picture.clear(encoder, bits.map(f32::from_bits));
                 picture
             }),
-            Slot::Shown => {
-                let size = self.setting.surface(&graph.versions[self.setting.shown.unwrap_or_default()]).size;
-                held.shown
-                    .get_or_insert_with(|| gpu.target("postfx shown", Surface { size, format: Format::Rgba8 }))
-                    .clone()
-            }
+            Slot::Shown => held.shown.get_or_insert_with(|| make("postfx shown")).clone(),
         }
     }
 

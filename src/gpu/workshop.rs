@@ -6,7 +6,6 @@ use super::{
     intake::{Delivery, Intake},
 };
 use crate::{
-    channel::Bank,
     control::{Controller, Log},
     error::Result,
     graph::Graph,
@@ -24,10 +23,6 @@ use std::{
     thread::{self, JoinHandle},
 };
 
-/// With no more switches than this, every combination gets its own programs at the start.
-const FORESEEN_GATES: usize = 3;
-/// Up to this many count as few, if few channels work them all.
-const FORESEEN_GANGED_GATES: usize = 32;
 /// Programs that stay though no plan holds them, since what was on once tends to be on again.
 const SPARE_PROGRAMS: usize = 128;
 
@@ -225,44 +220,11 @@ pub fn orders(compiling: Compiling, graph: &Graph, setting: &Setting) -> Vec<Ord
         Compiling::Plain => Plan::new(graph, setting, &plan::open_switches(graph), Mode::Plain).draws().for_each(add),
         Compiling::Ahead => {
             Plan::ready_draws(graph, setting).iter().for_each(&mut add);
-            for gates in foreseen_gates(graph) {
+            for gates in plan::foreseen_gates(graph) {
                 let switches = plan::switches(graph, &gates, &BTreeSet::new());
                 Plan::new(graph, setting, &switches, Mode::Specialised).draws().for_each(&mut add);
             }
         }
     }
     orders
-}
-
-/// The gates' answers at the start, and every other set of answers if there are few.
-fn foreseen_gates(graph: &Graph) -> Vec<Vec<Option<bool>>> {
-    let start = Bank::new(graph.channels.clone());
-    let at_start =
-        |index, read| if index < graph.channels.channels.len() { start.read(index, 0.0).get(read) } else { 0.0 };
-    let first: Vec<_> = plan::gate_answers(graph, at_start).collect();
-    let free: Vec<_> =
-        (0..first.len()).filter(|&gate| first[gate].is_some() && graph.gates[gate].constant().is_none()).collect();
-    if free.len() > FORESEEN_GATES {
-        let channels = Vec::from_iter(BTreeSet::from_iter(free.iter().flat_map(|&gate| graph.gates[gate].channels())));
-        if channels.len() > FORESEEN_GATES || free.len() > FORESEEN_GANGED_GATES {
-            return vec![first];
-        }
-        // Each channel as it starts, or moved: from 0 to 1, and from anywhere else to 0.
-        let moved = |set: u32| {
-            let figure = |index, read| match channels.binary_search(&index) {
-                Ok(bit) if set >> bit & 1 == 1 => f64::from(at_start(index, read) == 0.0),
-                _ => at_start(index, read),
-            };
-            plan::gate_answers(graph, figure).collect()
-        };
-        return (0..1 << channels.len()).map(moved).collect();
-    }
-    let flipped = |set: u32| {
-        let mut answers = first.clone();
-        for (bit, &gate) in free.iter().enumerate() {
-            answers[gate] = answers[gate].map(|is_off| is_off ^ (set >> bit & 1 == 1));
-        }
-        answers
-    };
-    (0..1 << free.len()).map(flipped).collect()
 }

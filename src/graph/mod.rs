@@ -15,7 +15,7 @@ pub use build::build;
 pub use format::Format;
 pub use raster::{Feed, Geometry, Raster, Sampler, Yield};
 pub use targets::GAME_LAYERS;
-pub use value::{Gate, Scalar, Test};
+pub use value::{Figure, Gate, Scalar, Test};
 
 use crate::{
     channel::{Table, signal::Directory},

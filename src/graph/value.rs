@@ -1,6 +1,13 @@
-//! Numbers that may follow a channel, and the conditions on them that switch a pass off.
+//! Numbers that may change from frame to frame, and the conditions on them that switch a pass off.
 
 use crate::spec::Read;
+
+/// What a frame knows and a graph does not.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Figure {
+    Channel(usize, Read),
+    Particles,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scalar {
@@ -13,6 +20,8 @@ pub enum Scalar {
         offset: f64,
         bounds: [f64; 2],
     },
+    /// How many of a pack's particles are alive.
+    Particles,
 }
 
 const ANY: [f64; 2] = [f32::MIN as f64, f32::MAX as f64];
@@ -29,6 +38,7 @@ impl Scalar {
         let map = |value: f64| line(value).clamp(range[0].min(range[1]), range[0].max(range[1]));
         match self {
             Self::Constant(value) => Self::Constant(map(value)),
+            Self::Particles => self,
             Self::Channel { index, read, scale, offset, bounds } => {
                 let [a, b] = bounds.map(map);
                 let [scale, offset] = [scale * slope, line(offset)].map(|figure| figure.clamp(ANY[0], ANY[1]));
@@ -37,12 +47,13 @@ impl Scalar {
         }
     }
 
-    /// `None` if it follows a channel that `figure` does not know.
-    pub fn value(self, figure: &impl Fn(usize, Read) -> Option<f64>) -> Option<f64> {
+    /// `None` if `figure` does not know what it follows.
+    pub fn value(self, figure: &impl Fn(Figure) -> Option<f64>) -> Option<f64> {
         match self {
             Self::Constant(value) => Some(value),
+            Self::Particles => figure(Figure::Particles),
             Self::Channel { index, read, scale, offset, bounds } => {
-                Some((figure(index, read)? * scale + offset).clamp(bounds[0], bounds[1]))
+                Some((figure(Figure::Channel(index, read))? * scale + offset).clamp(bounds[0], bounds[1]))
             }
         }
     }
@@ -67,7 +78,7 @@ impl Test {
         Self { factors: vec![value], from: wanted - room, below: wanted + room }
     }
 
-    fn holds(&self, figure: &impl Fn(usize, Read) -> Option<f64>) -> Option<bool> {
+    fn holds(&self, figure: &impl Fn(Figure) -> Option<f64>) -> Option<bool> {
         let product: f64 = self.factors.iter().map(|factor| factor.value(figure)).product::<Option<f64>>()?;
         Some(self.from <= product && product < self.below)
     }
@@ -78,8 +89,8 @@ impl Test {
 pub struct Gate(pub Vec<Vec<Test>>);
 
 impl Gate {
-    /// `None` if the answer hangs on a channel that `figure` does not know.
-    pub fn is_off(&self, figure: &impl Fn(usize, Read) -> Option<f64>) -> Option<bool> {
+    /// `None` if the answer hangs on something that `figure` does not know.
+    pub fn is_off(&self, figure: &impl Fn(Figure) -> Option<f64>) -> Option<bool> {
         let way = |tests: &Vec<Test>| first_that_is(false, tests.iter().map(|test| test.holds(figure)));
         first_that_is(true, self.0.iter().map(way))
     }
@@ -88,13 +99,13 @@ impl Gate {
     pub fn channels(&self) -> impl Iterator<Item = usize> {
         self.0.iter().flatten().flat_map(|test| &test.factors).filter_map(|factor| match factor {
             Scalar::Channel { index, .. } => Some(*index),
-            Scalar::Constant(_) => None,
+            Scalar::Constant(_) | Scalar::Particles => None,
         })
     }
 
     /// The answer, if no channel can change it.
     pub fn constant(&self) -> Option<bool> {
-        self.is_off(&|_, _| None)
+        self.is_off(&|_| None)
     }
 }
 

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     error::{Result, Source as File},
     graph::{Gate, Geometry, Node, Scalar, Test},
-    spec::{Blend, Read},
+    spec::Blend,
 };
 
 impl Lowering<'_, '_> {
@@ -44,9 +44,8 @@ impl Lowering<'_, '_> {
 
         let shaders = self.shaders.both(&pass.program, self.stack)?;
         let node = self.node(&pass, "the particles".into(), Geometry::Particles, &shaders)?;
-        let alive = Scalar::channel(self.graph.channels.channels.len(), Read::Output);
         let (gate, base) = (Some(self.graph.gates.len()), self.targets.colour(&target, &mut self.graph));
-        self.graph.gates.push(Gate(vec![vec![Test::equals(alive, 0.0)]]));
+        self.graph.gates.push(Gate(vec![vec![Test::equals(Scalar::Particles, 0.0)]]));
         let (label, target) = (self.targets.label(&target), self.targets.get(&target));
         target.colour = Some(self.graph.add_node(
             label.into(),

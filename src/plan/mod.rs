@@ -1,8 +1,8 @@
 //! Decides what a frame draws, as plain data: what is off costs nothing, and what is on costs one pass.
 //!
-//! `skip` drops nodes, `fuse` joins them into chains, `collapse` does for the GPU's own channels what
-//! `skip` does for ours, `schedule` picks where each chain lands, `alias` shares textures, and `glue`
-//! writes the shaders.
+//! `switches` says what is on, `skip` drops nodes, `fuse` joins them into chains, `collapse` does for the GPU's
+//! own channels what `skip` does for ours, `schedule` picks where each chain lands, `alias` shares textures, and
+//! `glue` writes the shaders.
 
 mod alias;
 pub mod collapse;
@@ -13,27 +13,23 @@ pub mod glue;
 mod schedule;
 mod setting;
 pub mod skip;
+mod switches;
 
 pub use glue::Recipe;
 pub use setting::{HostTexture, Setting, Surface};
 pub use skip::Fate;
+pub use switches::{Switch, foreseen_gates, gate_answers, open_switches, switches};
 
 use crate::{
-    graph::{Format, Geometry, Graph, NodeId, Scalar},
-    spec::{Filter, Read, Wrap},
+    graph::{DATA, Format, Geometry, Graph, NodeId, Scalar},
+    spec::{Filter, Wrap},
 };
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 /// Textures that one draw can sample. OpenGL 3.3 has 16, and one is the data texture.
 const DRAW_TEXTURES: usize = 15;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Switch {
-    On,
-    Off,
-    /// The shader decides.
-    Open,
-}
+/// Not one pixel, since Mesa's CPU drivers compile a program anew for sides that are powers of two.
+pub const TINY: [u32; 2] = [3, 3];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Mode {
@@ -56,7 +52,7 @@ pub enum Slot {
     After(usize),
     Image(usize),
     Data,
-    /// One pixel of a colour, given as the bits of its floats.
+    /// A tiny picture of one colour, given as the bits of its floats.
     Constant([u32; 4], Format),
     Shown,
 }
@@ -64,6 +60,20 @@ pub enum Slot {
 impl Slot {
     /// Fills a binding that a branching shader will not read in this frame.
     pub const UNREAD: Self = Self::Constant([0; 4], Format::Rgba8);
+
+    pub fn surface(self, graph: &Graph, setting: &Setting, temp: impl FnOnce(usize) -> Surface) -> Surface {
+        let of = |version: usize| setting.surface(&graph.versions[version]);
+        match self {
+            Self::Host(layer) => setting.layer(layer).unwrap_or(setting.main).surface,
+            Self::Output => setting.output.surface,
+            Self::Temp(index) => temp(index),
+            Self::Before(index) | Self::After(index) => of(graph.histories[index].first),
+            Self::Image(index) => Surface { size: graph.images[index].size, format: graph.images[index].format },
+            Self::Data => of(DATA),
+            Self::Constant(_, format) => Surface { size: TINY, format },
+            Self::Shown => Surface { format: Format::Rgba8, ..of(setting.shown.unwrap_or_default()) },
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -152,16 +162,7 @@ impl Plan {
 
     /// As if each step read or wrote every texel of each of its textures once.
     pub fn bytes_moved(&self, graph: &Graph, setting: &Setting) -> u64 {
-        let bytes = |slot| match slot {
-            Slot::Host(layer) => setting.layer(layer).map_or(0, |host| host.surface.bytes()),
-            Slot::Output => setting.output.surface.bytes(),
-            Slot::Temp(index) => self.temps[index].0.bytes(),
-            Slot::Before(index) | Slot::After(index) => {
-                setting.surface(&graph.versions[graph.histories[index].first]).bytes()
-            }
-            Slot::Image(index) => graph.images[index].bytes.len() as u64,
-            Slot::Data | Slot::Constant(..) | Slot::Shown => 0,
-        };
+        let bytes = |slot: Slot| slot.surface(graph, setting, |index| self.temps[index].0).bytes();
         let of_step = |step: &Step| match step {
             Step::Clear(slot, _) => bytes(*slot),
             Step::Copy { from, to } => bytes(*from) + bytes(*to),
@@ -173,32 +174,4 @@ impl Plan {
         };
         self.steps.iter().map(of_step).sum()
     }
-}
-
-/// Each node's switch, from each gate's answer and the names that are muted.
-pub fn switches(graph: &Graph, gates: &[Option<bool>], muted: &BTreeSet<String>) -> Vec<Switch> {
-    let switch = |node: &crate::graph::Node| match node.gate.map_or(Some(false), |gate| gates[gate]) {
-        _ if node.muted_by.iter().any(|name| muted.contains(&**name)) => Switch::Off,
-        Some(true) => Switch::Off,
-        Some(false) => Switch::On,
-        None => Switch::Open,
-    };
-    graph.nodes.iter().map(switch).collect()
-}
-
-/// Whether each gate is off, as far as the CPU can know: a marker pixel is news to it.
-pub fn gate_answers(graph: &Graph, figure: impl Fn(usize, Read) -> f64) -> impl Iterator<Item = Option<bool>> {
-    let is_news = |index: usize| graph.channels.channels.get(index).is_some_and(|channel| channel.pixel_fed);
-    let known = move |index: usize, read| (!is_news(index)).then(|| figure(index, read));
-    graph.gates.iter().map(move |gate| gate.is_off(&known))
-}
-
-/// Leaves open all that a command could switch.
-pub fn open_switches(graph: &Graph) -> Vec<Switch> {
-    let switch = |node: &crate::graph::Node| match node.gate.map(|gate| graph.gates[gate].constant()) {
-        Some(Some(true)) => Switch::Off,
-        None if node.muted_by.is_empty() => Switch::On,
-        _ => Switch::Open,
-    };
-    graph.nodes.iter().map(switch).collect()
 }

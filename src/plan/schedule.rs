@@ -116,18 +116,15 @@ impl<'a> Scheduler<'a> {
     }
 
     fn describe(&self, slot: Slot) -> HostTexture {
-        let Flow { graph, setting, surfaces, .. } = self.flow;
-        let surface = match slot {
-            Slot::Host(layer) => return setting.layer(layer).unwrap_or(setting.main),
-            Slot::Output => return setting.output,
-            Slot::Temp(index) => self.temps[index].0,
-            Slot::Before(index) | Slot::After(index) => surfaces[graph.histories[index].first],
-            Slot::Image(index) => Surface { size: graph.images[index].size, format: graph.images[index].format },
-            Slot::Data => surfaces[crate::graph::DATA],
-            Slot::Constant(_, format) => Surface { size: [1, 1], format },
-            Slot::Shown => Surface { format: Format::Rgba8, ..surfaces[setting.shown.unwrap_or_default()] },
-        };
-        HostTexture { surface, srgb: false, copyable: slot != Slot::Data }
+        let Flow { graph, setting, .. } = self.flow;
+        match slot {
+            Slot::Host(layer) => setting.layer(layer).unwrap_or(setting.main),
+            Slot::Output => setting.output,
+            _ => {
+                let surface = slot.surface(graph, setting, |index| self.temps[index].0);
+                HostTexture { surface, srgb: false, copyable: slot != Slot::Data }
+            }
+        }
     }
 
     /// Takes a copy of each layer that shaders cannot read as it is, or that we draw pixels into.

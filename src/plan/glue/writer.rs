@@ -96,7 +96,7 @@ impl<'a> Writer<'a> {
     pub fn param(&mut self, scalar: Scalar, name: &str) -> String {
         match scalar {
             Scalar::Constant(value) if self.spells_constants && value.abs() < 1e9 => format!("{:?}f", value as f32),
-            Scalar::Constant(_) => self.uniform(scalar),
+            Scalar::Constant(_) | Scalar::Particles => self.uniform(scalar),
             Scalar::Channel { .. } => {
                 if self.can_hoist(1) {
                     self.hoisted.push(format!("params.{name}"));

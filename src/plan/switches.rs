@@ -1,0 +1,86 @@
+//! Which nodes are on: in one frame, and in the frames that can be foreseen.
+
+use crate::{
+    channel::Bank,
+    graph::{Figure, Graph, Node},
+};
+use std::collections::BTreeSet;
+
+/// With no more switches than this, every combination gets its own programs at the start.
+const FORESEEN_GATES: usize = 3;
+/// Up to this many count as few, if few channels work them all.
+const FORESEEN_GANGED_GATES: usize = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Switch {
+    On,
+    Off,
+    /// The shader decides.
+    Open,
+}
+
+/// Each node's switch, from each gate's answer and the names that are muted.
+pub fn switches(graph: &Graph, gates: &[Option<bool>], muted: &BTreeSet<String>) -> Vec<Switch> {
+    let switch = |node: &Node| match node.gate.map_or(Some(false), |gate| gates[gate]) {
+        _ if node.muted_by.iter().any(|name| muted.contains(&**name)) => Switch::Off,
+        Some(true) => Switch::Off,
+        Some(false) => Switch::On,
+        None => Switch::Open,
+    };
+    graph.nodes.iter().map(switch).collect()
+}
+
+/// Whether each gate is off, as far as the CPU can know: a marker pixel is news to it.
+pub fn gate_answers(graph: &Graph, figure: impl Fn(Figure) -> f64) -> impl Iterator<Item = Option<bool>> {
+    let known = move |asked| match asked {
+        Figure::Channel(index, _) if graph.channels.channels[index].pixel_fed => None,
+        _ => Some(figure(asked)),
+    };
+    graph.gates.iter().map(move |gate| gate.is_off(&known))
+}
+
+/// Leaves open all that a command could switch.
+pub fn open_switches(graph: &Graph) -> Vec<Switch> {
+    let switch = |node: &Node| match node.gate.map(|gate| graph.gates[gate].constant()) {
+        Some(Some(true)) => Switch::Off,
+        None if node.muted_by.is_empty() => Switch::On,
+        _ => Switch::Open,
+    };
+    graph.nodes.iter().map(switch).collect()
+}
+
+/// The gates' answers at the start, and every other set of answers if there are few.
+pub fn foreseen_gates(graph: &Graph) -> Vec<Vec<Option<bool>>> {
+    let start = Bank::new(graph.channels.clone());
+    let at_start = |figure| match figure {
+        Figure::Channel(index, read) => start.read(index, 0.0).get(read),
+        Figure::Particles => 0.0,
+    };
+    let first: Vec<_> = gate_answers(graph, at_start).collect();
+    let free: Vec<_> =
+        (0..first.len()).filter(|&gate| first[gate].is_some() && graph.gates[gate].constant().is_none()).collect();
+    if free.len() <= FORESEEN_GATES {
+        let flipped = |set: u32| {
+            let mut answers = first.clone();
+            for (bit, &gate) in free.iter().enumerate() {
+                answers[gate] = answers[gate].map(|is_off| is_off ^ (set >> bit & 1 == 1));
+            }
+            answers
+        };
+        return (0..1 << free.len()).map(flipped).collect();
+    }
+    let channels = Vec::from_iter(BTreeSet::from_iter(free.iter().flat_map(|&gate| graph.gates[gate].channels())));
+    if channels.len() > FORESEEN_GATES || free.len() > FORESEEN_GANGED_GATES {
+        return vec![first];
+    }
+    // Each channel as it starts, or moved: from 0 to 1, and from anywhere else to 0.
+    let moved = |set: u32| {
+        let is_moved = |index| channels.binary_search(&index).is_ok_and(|bit| set >> bit & 1 == 1);
+        let figure = |figure| match figure {
+            Figure::Channel(index, _) if is_moved(index) => f64::from(at_start(figure) == 0.0),
+            _ => at_start(figure),
+        };
+        gate_answers(graph, figure).collect()
+    };
+    (0..1 << channels.len()).map(moved).collect()
+}
