@@ -136,7 +136,7 @@ impl Renderer {
         let setting = frame.setting(&stage.graph, snapshot, self.top_down);
         let mut recording = Recording { workshop, encoder, uploads, snapshot, frame, controller };
         let drawn = view.draw(&mut recording, stage, setting);
-        stage.channels.advance(&mut recording, None);
+        stage.channels.advance(&mut recording, None, false);
         uploads.finish(encoder);
 
         let held = self.stage.bytes() + self.views.values().map(View::bytes).sum::<u64>();

@@ -47,6 +47,7 @@ pub fn render(args: &Render) -> Result<()> {
         Compiling::OnDemand,
     )?;
     studio.shown.clone_from(&args.show);
+    studio.shows_data = args.trace.is_some();
     studio.check_shown()?;
     match &args.trace {
         Some(path) => pictures::write_whole(path, |trace| play(args, &mut studio, &mut script, Some((path, trace))))?,

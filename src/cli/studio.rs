@@ -97,6 +97,8 @@ pub struct Studio {
     still: (RgbaImage, Option<DepthImage>),
     /// The target that [`Self::download`] gives instead of the output.
     pub shown: Option<String>,
+    /// The data texture will be looked at, even if it is not the target shown.
+    pub shows_data: bool,
     /// Takes the times of the next frame's steps.
     pub timestamps: Option<wgpu::QuerySet>,
     pub adapter: Adapter,
@@ -127,6 +129,7 @@ impl Studio {
             is_card: false,
             still: Default::default(),
             shown: None,
+            shows_data: false,
             timestamps: None,
             adapter,
         };
@@ -237,8 +240,9 @@ impl Studio {
         let frames = self.world.as_ref().map_or(frames, |world| world.frames(&self.output, time));
         let is_data = |name: &str| self.controller().pipeline().graph.targets.get(name) == Some(&DATA);
         let shown = self.shown.as_deref().filter(|&name| !is_data(name));
+        let shows_data = self.shows_data || shown != self.shown.as_deref();
         for mut frame in frames {
-            (frame.shown, frame.is_peek) = (shown, is_peek);
+            (frame.shown, frame.shows_data, frame.is_peek) = (shown, shows_data, is_peek);
             frame.timestamps = self.timestamps.as_ref().filter(|_| frame.view == 0);
             self.adapter.draw(&mut self.renderer, &frame, |_| ())?;
         }

@@ -94,9 +94,13 @@ impl Channels {
     }
 
     /// Does nothing if it has been called for this snapshot. `markers` is the picture in which marker pixels arrive.
-    pub fn advance(&mut self, recording: &mut Recording, markers: Option<&Picture>) {
+    ///
+    /// A row holds its motion in closed form, so it can miss every frame that has no news for it and does not read it.
+    pub fn advance(&mut self, recording: &mut Recording, markers: Option<&Picture>, is_read: bool) {
         let (gpu, snapshot) = (&recording.workshop.gpu, recording.snapshot);
-        if std::mem::replace(&mut self.advanced_for, snapshot.serial) == snapshot.serial {
+        let may_have_news = !snapshot.letters.is_empty() || self.read_back.is_some();
+        let is_wanted = is_read || recording.frame.shows_data || may_have_news;
+        if !is_wanted || std::mem::replace(&mut self.advanced_for, snapshot.serial) == snapshot.serial {
             return;
         }
         self.post_letters(recording);

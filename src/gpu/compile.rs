@@ -1,6 +1,6 @@
 //! From a plan's recipe to a program that is ready to draw.
 
-use super::{FrameBlock, Gpu, Picture, device::guarded, format};
+use super::{FrameBlock, Gpu, Picture, device::guarded, format, needs::Needs};
 use crate::{
     error::{Result, Span},
     glsl::Stage,
@@ -17,12 +17,14 @@ pub const FRAME_BYTES: u64 = size_of::<FrameBlock>() as u64;
 pub struct Program {
     pub pipeline: wgpu::RenderPipeline,
     pub layout: wgpu::BindGroupLayout,
+    pub needs: Needs,
 }
 
 #[expect(clippy::large_enum_variant, reason = "one is made for each compile")]
 enum Code {
     /// With `postfx_vertex`, which sees the first three bindings, and `postfx_fragment`.
-    Together(naga::Module),
+    Together(naga::Module, Needs),
+    /// A pack's, which know of neither our frame nor our channels.
     Apart([naga::Module; 2], wgpu::PrimitiveState),
 }
 
@@ -112,7 +114,8 @@ impl Program {
         bindings: &[BindingType],
         target: wgpu::ColorTargetState,
     ) -> Result<Self> {
-        Self::of(device, label, Code::Together(on_deep_stack(|| translate(wgsl))?), bindings, target)
+        let (needs, module) = on_deep_stack(|| translate(wgsl).map(|module| (Needs::of(&module), module)))?;
+        Self::of(device, label, Code::Together(module, needs), bindings, target)
     }
 
     fn of(
@@ -131,6 +134,7 @@ impl Program {
             wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None }
         };
         let (label, entries): (_, Vec<_>) = (Some(label), (0..).zip(bindings).map(entry).collect());
+        let needs = if let Code::Together(_, needs) = code { needs } else { Needs::default() };
         guarded(device, || {
             let create = |module| {
                 device.create_shader_module(wgpu::ShaderModuleDescriptor {
@@ -139,7 +143,9 @@ impl Program {
                 })
             };
             let (modules, entries_at, primitive) = match code {
-                Code::Together(both) => (vec![create(both)], ["postfx_vertex", "postfx_fragment"], Default::default()),
+                Code::Together(both, _) => {
+                    (vec![create(both)], ["postfx_vertex", "postfx_fragment"], Default::default())
+                }
                 Code::Apart(stages, primitive) => (stages.map(create).into(), ["main"; 2], primitive),
             };
             let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
@@ -166,7 +172,7 @@ impl Program {
                 multiview_mask: None,
                 cache: None,
             });
-            Self { pipeline, layout }
+            Self { pipeline, layout, needs }
         })
     }
 

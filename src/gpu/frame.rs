@@ -23,6 +23,8 @@ pub struct Frame<'a> {
     scroll: f32,
     /// A target to keep as the frame leaves it.
     pub(crate) shown: Option<&'a str>,
+    /// Somebody will look at the data texture, even if no shader does.
+    pub(crate) shows_data: bool,
     /// A look between two frames, which moves on neither the frame's index nor a persistent target.
     pub(crate) is_peek: bool,
     /// Gets the GPU's time before the plan's first step, and after each.
@@ -63,6 +65,7 @@ impl<'a> Frame<'a> {
             camera,
             scroll: 0.0,
             shown: None,
+            shows_data: false,
             is_peek: false,
             timestamps: None,
         }

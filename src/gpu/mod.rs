@@ -11,6 +11,7 @@ pub mod format;
 mod frame;
 mod history;
 mod intake;
+mod needs;
 mod plans;
 mod read_back;
 mod recent;

@@ -10,7 +10,7 @@ use crate::{
     control::Snapshot,
     error::Result,
     graph::Graph,
-    plan::{self, Mode, Plan, Setting, Switch},
+    plan::{self, Mode, Plan, Setting, Slot, Switch},
 };
 use indexmap::IndexMap;
 use std::{collections::BTreeSet, sync::Arc};
@@ -26,6 +26,17 @@ pub struct Prepared {
     /// The specialised plan, while this one stands in for it.
     better: Option<Plan>,
     has_ordered: bool,
+}
+
+impl Prepared {
+    pub fn reads_frame(&self) -> bool {
+        self.programs.iter().any(|program| program.needs.frame)
+    }
+
+    pub fn reads_data(&self) -> bool {
+        let samples_it = self.plan.draws().flat_map(|draw| &draw.textures).any(|binding| binding.slot == Slot::Data);
+        samples_it || self.programs.iter().any(|program| program.needs.data)
+    }
 }
 
 /// The plans of one graph under one setting.

@@ -2,7 +2,7 @@
 
 use super::{
     Picture, Recording, Stage,
-    compile::{FRAME_BYTES, Program},
+    compile::Program,
     history::{self, History},
     plans::Prepared,
     recent::Recent,
@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     graph::{Geometry, Graph},
-    plan::{Draw, Plan, Setting, Slot, Step, Surface},
+    plan::{Draw, Setting, Slot, Step, Surface},
     spec::{Filter, Wrap},
 };
 use wgpu::{LoadOp, TextureFormat};
@@ -33,6 +33,8 @@ pub struct Resources {
     groups: Recent<GroupKey, wgpu::BindGroup>,
     uniforms: Option<wgpu::Buffer>,
     words: Vec<f32>,
+    /// What `uniforms` holds.
+    sent: Vec<u8>,
     pub histories: Vec<History>,
     pub shown: Option<Picture>,
 }
@@ -42,7 +44,7 @@ struct Recorder<'a, 'b> {
     recording: &'a mut Recording<'b>,
     stage: &'a mut Stage,
     setting: &'a Setting,
-    plan: &'a Plan,
+    prepared: &'a Prepared,
 }
 
 impl Resources {
@@ -63,7 +65,7 @@ impl Resources {
 
     pub fn record(&mut self, recording: &mut Recording, stage: &mut Stage, setting: &Setting, prepared: &Prepared) {
         let Prepared { plan, programs, .. } = prepared;
-        let mut recorder = Recorder { held: self, recording, stage, setting, plan };
+        let mut recorder = Recorder { held: self, recording, stage, setting, prepared };
         let offsets = recorder.upload_numbers();
         let mut draws = programs.iter().zip(offsets);
         recorder.stamp(0);
@@ -96,7 +98,8 @@ impl Recorder<'_, '_> {
         let (words, alignment) =
             (&mut self.held.words, workshop.gpu.limits.min_uniform_buffer_offset_alignment as usize / 4);
         words.clear();
-        words.extend(bytemuck::cast_slice::<_, f32>(&[frame.block(snapshot)]));
+        let block = if self.prepared.reads_frame() { frame.block(snapshot) } else { bytemuck::Zeroable::zeroed() };
+        words.extend(bytemuck::cast_slice::<_, f32>(&[block]));
         let figure = |figure| Some(snapshot.figure(figure));
         let place = |draw: &Draw| {
             let start = words.len().next_multiple_of(alignment);
@@ -110,9 +113,11 @@ impl Recorder<'_, '_> {
             }
             4 * start as u32
         };
-        let offsets: Vec<u32> = self.plan.draws().map(place).collect();
-        if !offsets.is_empty() {
-            let size = (4 * words.len() as u64).max(FRAME_BYTES);
+        let offsets: Vec<u32> = self.prepared.plan.draws().map(place).collect();
+        let bytes: &[u8] = bytemuck::cast_slice(words);
+        if !offsets.is_empty() && bytes != self.held.sent {
+            bytes.clone_into(&mut self.held.sent);
+            let size = bytes.len() as u64;
             if self.held.uniforms.take_if(|buffer| buffer.size() < size).is_some() {
                 self.held.groups.clear();
             }
@@ -122,7 +127,7 @@ impl Recorder<'_, '_> {
             self.recording.uploads.write_buffer(
                 self.recording.encoder,
                 self.held.uniforms.get_or_insert_with(make),
-                bytemuck::cast_slice(words),
+                bytes,
             );
         }
         offsets
@@ -132,11 +137,12 @@ impl Recorder<'_, '_> {
         let Recording { workshop, frame, ref mut encoder, .. } = *self.recording;
         let (gpu, graph, held) = (&workshop.gpu, &self.stage.graph, &mut *self.held);
         let mut host = |texture: &wgpu::Texture| held.hosts.get_or(texture, || Picture::of(texture));
-        let make = |label| gpu.target(label, slot.surface(graph, self.setting, |index| self.plan.temps[index].0));
+        let make =
+            |label| gpu.target(label, slot.surface(graph, self.setting, |index| self.prepared.plan.temps[index].0));
         match slot {
             Slot::Host(layer) => host(frame.texture(graph, layer).unwrap_or(frame.main)),
             Slot::Output => host(frame.output),
-            Slot::Temp(index) => held.temps.get_or(&self.plan.temps[index], || make("postfx target")),
+            Slot::Temp(index) => held.temps.get_or(&self.prepared.plan.temps[index], || make("postfx target")),
             Slot::Before(index) => held.histories[index].before(gpu, encoder),
             Slot::After(index) => held.histories[index].after(gpu),
             Slot::Image(index) => self.stage.images[index].clone(),
@@ -160,7 +166,7 @@ impl Recorder<'_, '_> {
             Step::Poke { layer, into } => self.poke(layer, into),
             Step::Channels { markers } => {
                 let markers = (!matches!(markers, Slot::Constant(..))).then(|| self.picture(markers));
-                self.stage.channels.advance(self.recording, markers.as_ref());
+                self.stage.channels.advance(self.recording, markers.as_ref(), self.prepared.reads_data());
             }
             Step::Keep(index) if !self.recording.frame.is_peek => self.held.histories[index].keep(),
             Step::Forget(index) if !self.recording.frame.is_peek => self.held.histories[index].forget(),

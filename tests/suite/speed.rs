@@ -95,3 +95,35 @@ fn a_second_load_compiles_only_what_changed() {
         assert_eq!(host.renderer.stats().programs_compiled, compiled);
     });
 }
+
+#[test]
+fn what_no_frame_read_is_up_to_date_once_one_does() {
+    let shaders = [
+        ("row.wgsl", "fn pixel(uv: vec2f) -> vec4f { return vec4f(read_channel(CHANNEL_GLIDE)); }"),
+        ("clock.wgsl", "fn pixel(uv: vec2f) -> vec4f { return vec4f(frame.time / 10.0); }"),
+        (
+            "texel.wgsl",
+            r#"/* { "inputs": ["rows"] } */
+            fn pixel(uv: vec2f) -> vec4f { return vec4f(decode_color(rows(vec2f(0.5, 0.25))) / 10.0); }"#,
+        ),
+    ];
+    let passes = [
+        json!({ "effect": "row" }),
+        json!({ "effect": "clock" }),
+        json!({ "effect": "texel", "inputs": { "rows": "data" } }),
+    ];
+    on_each_backend(|gpu| {
+        for pass in &passes {
+            let channels = json!([{ "name": "glide", "op": "linear", "rate": 0.1 }]);
+            let pipeline = load(json!({ "channels": channels, "passes": [pass] }), &shaders);
+            let mut host = Host::new(gpu, pipeline, &picture::flat([8, 8], [0; 4]));
+            let name = pass["effect"].as_str().unwrap();
+            host.tell("send glide 1");
+            for (time, is_on) in [(0, false), (1, false), (2, true), (4, true), (5, false), (7, false), (8, true)] {
+                host.tell(&format!("{} {name}", if is_on { "unmute" } else { "mute" }));
+                let expected = if is_on { 255 * time / 10 } else { 0 };
+                assert_eq!(i32::from(host.show(time.into())[(4, 4)][0]), expected, "{name} at {time} s");
+            }
+        }
+    });
+}
