@@ -81,7 +81,7 @@ impl Show {
         let taker = requester.clone();
         let sources = Sources::new(&args.scene, move |source| ask(&taker, |reply| Request::Take(source, reply)));
         #[cfg(feature = "scene")]
-        if let Err(error) = sources.watch(&material.scene_files) {
+        if let Err(error) = sources.watch(material.scene_files.clone()) {
             log::debug!("{error}");
         }
         let mut studio = Studio::new(adapter, &args.scene, material, Timing::Wall(Instant::now()), Compiling::Ahead)?;

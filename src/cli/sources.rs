@@ -54,7 +54,9 @@ impl Sources {
         let picture = Assets::new(Store::Disk).image(path);
         let taken = picture.and_then(|picture| self.take(Source::Picture(picture.into_rgba8())));
         #[cfg(feature = "scene")]
-        _state.home.take_if(|_| taken.is_ok());
+        if _state.home.take_if(|_| taken.is_ok()).is_some() {
+            _state.follow(Arc::default());
+        }
         Some(taken)
     }
 
@@ -75,7 +77,7 @@ impl Sources {
     }
 
     #[cfg(feature = "scene")]
-    pub fn watch(self: &Arc<Self>, files: &Files) -> Result<()> {
+    pub fn watch(self: &Arc<Self>, files: Arc<Files>) -> Result<()> {
         let sources = Arc::downgrade(self);
         let reload = move || match sources.upgrade().map(|sources| sources.reload()) {
             Some(Ok(())) => log::info!("reloaded the scene"),

@@ -7,7 +7,7 @@ use crate::{
 };
 use crossbeam_channel::{Receiver, Sender};
 use log::Level;
-use notify::{EventKind, RecursiveMode, Watcher as _};
+use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 use std::{
     collections::BTreeSet,
     path::{Path, PathBuf},
@@ -18,6 +18,9 @@ use std::{
 /// An editor saves in several steps.
 const QUIET: Duration = Duration::from_millis(25);
 const LONGEST_DELAY: Duration = Duration::from_millis(500);
+/// How many of the folders above a file are watched. Linux says nothing when a higher one is renamed or replaced;
+/// macOS watches a path whatever is there, and Windows refuses the renaming.
+const LEVELS: usize = if cfg!(target_os = "linux") { usize::MAX } else { 1 };
 
 enum News {
     Files(Arc<Files>),
@@ -33,7 +36,7 @@ pub struct Watcher(Sender<News>);
 impl Watcher {
     pub fn new(controller: &Controller) -> Result<Self> {
         let (own, log) = (controller.clone(), controller.0.log.clone());
-        let watcher = Self::of(&controller.pipeline().files, log, move || match own.reload() {
+        let watcher = Self::of(controller.pipeline().files, log, move || match own.reload() {
             Ok(()) => own.0.log.write(Level::Info, format!("reloaded {}", own.pipeline().home.path.display())),
             Err(error) => own.0.log.write(Level::Error, format!("{error}\nthe last good pipeline runs on")),
         })?;
@@ -42,20 +45,17 @@ impl Watcher {
     }
 
     /// Calls `reload`, on a thread of its own, after one of `files` has changed.
-    pub fn of(files: &Files, log: Log, reload: impl Fn() + Send + 'static) -> Result<Self> {
+    pub fn of(files: Arc<Files>, log: Log, reload: impl Fn() + Send + 'static) -> Result<Self> {
         let (sender, news) = crossbeam_channel::unbounded();
         let for_changes = sender.clone();
-        let system = notify::recommended_watcher(move |event: notify::Result<notify::Event>| match event {
-            Ok(event) if event.need_rescan() => _ = for_changes.send(News::Anything),
-            Err(_) => _ = for_changes.send(News::Anything),
-            Ok(event) if !matches!(event.kind, EventKind::Access(_)) => {
-                _ = for_changes.send(News::Changed(event.paths))
-            }
-            Ok(_) => {}
-        });
-        let system = system.map_err(|error| format!("cannot watch files: {error}"))?;
-        let mut watch = Watch { system, log, files: BTreeSet::new(), folders: BTreeSet::new() };
-        watch.follow(files);
+        let on_event = move |event: notify::Result<notify::Event>| {
+            let event = event.ok().filter(|event| !event.need_rescan());
+            _ = for_changes.send(event.map_or(News::Anything, |event| News::Changed(event.paths)));
+        };
+        let system = RecommendedWatcher::new(on_event, notify::Config::default().with_event_kinds(EventKindMask::CORE))
+            .map_err(|error| format!("cannot watch files: {error}"))?;
+        let mut watch = Watch { system, log, files, entries: BTreeSet::new(), folders: BTreeSet::new() };
+        watch.follow();
         super::spawn("watcher", move || watch.run(&news, reload))?;
         Ok(Self(sender))
     }
@@ -74,10 +74,11 @@ impl Drop for Watcher {
 }
 
 struct Watch {
-    system: notify::RecommendedWatcher,
+    system: RecommendedWatcher,
     log: Log,
-    /// For a file in a folder that is not there, that folder.
-    files: BTreeSet<PathBuf>,
+    files: Arc<Files>,
+    /// The names, in `folders`, that lead to the files.
+    entries: BTreeSet<PathBuf>,
     folders: BTreeSet<PathBuf>,
 }
 
@@ -89,14 +90,20 @@ impl Watch {
             let due = changes.map(|(first, last)| (last + QUIET).min(first + LONGEST_DELAY));
             if due.is_some_and(|due| due <= Instant::now()) {
                 changes = None;
+                // A folder may be new, or another of the same name. What is saved there during the reload must count.
+                std::mem::take(&mut self.folders).iter().for_each(|folder| _ = self.system.unwatch(folder));
+                self.follow();
                 reload();
                 continue;
             }
             match due.map_or_else(|| news.recv().ok(), |due| news.recv_deadline(due).ok()) {
                 Some(News::Stop) => return,
-                Some(News::Files(files)) => self.follow(&files),
+                Some(News::Files(files)) => {
+                    self.files = files;
+                    self.follow();
+                }
                 Some(News::Changed(paths))
-                    if !paths.iter().any(|path| self.files.contains(path) || self.folders.contains(path)) => {}
+                    if !paths.iter().any(|path| self.entries.contains(path) || self.folders.contains(path)) => {}
                 Some(_) => changes = Some((changes.map_or_else(Instant::now, |(first, _)| first), Instant::now())),
                 None => {}
             }
@@ -104,28 +111,34 @@ impl Watch {
     }
 
     /// Folders are watched, and not files, since an editor may save by replacing the file.
-    fn follow(&mut self, files: &Files) {
-        self.files =
-            files.iter().flat_map(|file| [first_missing_or_last(file), file.canonicalize().ok()]).flatten().collect();
+    fn follow(&mut self) {
+        let mut waiting: Vec<_> = self.files.iter().flat_map(std::path::absolute).collect();
+        self.entries.clear();
+        while let Some(path) = waiting.pop() {
+            for entry in entries_towards(&path).filter(|entry| self.entries.insert(entry.clone())) {
+                // What a link names counts too, even while it is not there.
+                waiting.extend(entry.read_link().map(|target| entry.with_file_name(target)));
+            }
+        }
         let folders: BTreeSet<PathBuf> =
-            self.files.iter().filter_map(|file| file.parent()).map(PathBuf::from).collect();
+            self.entries.iter().filter_map(|entry| entry.parent()).map(PathBuf::from).collect();
         for gone in self.folders.difference(&folders) {
             _ = self.system.unwatch(gone);
         }
-        // Again for a known one too, which may have been removed and made anew.
-        for folder in &folders {
-            if let Err(error) = self.system.watch(folder, RecursiveMode::NonRecursive) {
-                self.log.write(Level::Warn, format!("cannot watch {}: {error}", folder.display()));
+        // A folder on the way, such as another user's home, may be one that can only be passed through.
+        for new in folders.difference(&self.folders).filter(|folder| folder.read_dir().is_ok()) {
+            if let Err(error) = self.system.watch(new, RecursiveMode::NonRecursive) {
+                self.log.write(Level::Warn, format!("cannot watch {}: {error}", new.display()));
             }
         }
         self.folders = folders;
     }
 }
 
-/// The entry, in the deepest folder that exists, whose change could change `file`.
-fn first_missing_or_last(file: &Path) -> Option<PathBuf> {
-    let file = std::path::absolute(file).ok()?;
-    file.ancestors().find_map(|entry| {
+/// The entries whose change could change `file`, from the deepest folder that exists upwards.
+fn entries_towards(file: &Path) -> impl Iterator<Item = PathBuf> {
+    let resolved = |entry: &Path| {
         Some(entry.parent()?.canonicalize().ok().filter(|folder| folder.is_dir())?.join(entry.file_name()?))
-    })
+    };
+    file.ancestors().filter_map(resolved).take(LEVELS)
 }

@@ -132,6 +132,50 @@ fn a_token_is_needed_beyond_loopback_and_comes_first() {
     assert_holds(folder.fail(&format!("send {address} list")), &["auth TOKEN"]);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn watching_outlasts_a_folder_far_above_that_is_renamed_replaced_or_linked_elsewhere() {
+    let folder = Folder::new();
+    let save = |top: &str, red: u8| {
+        let effect = format!("fn pixel(uv: vec2f) -> vec4f {{ return vec4f({red}.0 / 255.0, 0, 0, 1); }}");
+        folder.write(&format!("{top}/a/b/own.wgsl"), effect);
+    };
+    let fill = |top: &str, red| {
+        folder.write(&format!("{top}/a/b/p.json"), json!({ "passes": [{ "effect": "own" }] }));
+        save(top, red);
+    };
+    let rename = |from, to| std::fs::rename(folder.path(from), folder.path(to)).unwrap();
+    let link = |name, to| std::os::unix::fs::symlink(to, folder.path(name)).unwrap();
+    fill("top", 10);
+    link("current", "top");
+    let (mut running, _) = serve(&folder, "current/a/b/p.json --listen 0");
+    // The second colour shows that the folder which is there now is the one that is watched.
+    let mut shows_and_follows = |top, red| {
+        eventually("the folder", || (running.screenshot(&folder)[(0, 0)][0] == red).then_some(()));
+        save(top, red + 1);
+        eventually("a save", || (running.screenshot(&folder)[(0, 0)][0] == red + 1).then_some(()));
+    };
+
+    rename("top", "away");
+    eventually("the error", || folder.read("log.txt").contains("p.json").then_some(()));
+    save("away", 20);
+    rename("away", "top");
+    shows_and_follows("top", 20);
+
+    fill("new", 30);
+    rename("top", "old");
+    rename("new", "top");
+    shows_and_follows("top", 30);
+
+    std::fs::remove_dir_all(folder.path("top")).unwrap();
+    fill("top", 40);
+    shows_and_follows("top", 40);
+
+    link("next", "old");
+    rename("next", "current");
+    shows_and_follows("old", 21);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_unix_socket_replaces_a_dead_one_and_goes_at_an_interrupt() {
