@@ -33,6 +33,7 @@ pub fn main() -> ExitCode {
         _ => writeln!(line, "{}", record.args()),
     });
     logger.init();
+    hush_lost_devices();
     match dispatch(call) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -40,6 +41,16 @@ pub fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// wgpu reports a device that is lost during a wait by a panic, which `Adapter::wait` makes an error of.
+fn hush_lost_devices() {
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !panic.payload_as_str().is_some_and(|message| message.starts_with("Error in Device::poll")) {
+            usual(panic);
+        }
+    }));
 }
 
 fn dispatch(call: Call) -> Result<()> {
@@ -64,10 +75,5 @@ fn dispatch(call: Call) -> Result<()> {
 
 /// A reader that has seen enough, such as `head`, is no fault.
 fn print(result: impl Display) -> Result<()> {
-    match writeln!(std::io::stdout(), "{result}") {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
-            Err(format!("cannot write to standard output: {error}").into())
-        }
-        _ => Ok(()),
-    }
+    pipe::write(format!("{result}\n").as_bytes()).map(drop)
 }

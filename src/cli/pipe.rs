@@ -28,8 +28,8 @@ pub fn read([width, height]: [u32; 2]) -> Result<Option<RgbaImage>> {
 }
 
 /// `false` if the reader has seen enough.
-pub fn write(frame: &RgbaImage) -> Result<bool> {
-    match io::stdout().write_all(frame).and_then(|()| io::stdout().flush()) {
+pub fn write(bytes: &[u8]) -> Result<bool> {
+    match io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(format!("cannot write to standard output: {error}").into())
         }

@@ -147,7 +147,7 @@ impl Show {
     }
 
     /// Prints a fault once, and not at every frame.
-    pub fn report(&mut self, result: Result<()>) {
+    fn report(&mut self, result: Result<()>) {
         let error = result.err().map(|error| error.to_string());
         if error != self.last_error {
             error.iter().for_each(|error| log::error!("{error}"));

@@ -73,8 +73,28 @@ pub struct Panel {
     channels: Channels,
     marker: markers::Composer,
     texels: Texels,
-    /// When the count of frames began, the count, and the last rate.
-    pace: (Instant, u32, Option<f32>),
+    pace: Pace,
+}
+
+/// Frames a second.
+struct Pace {
+    since: Instant,
+    frames: u32,
+    last_rate: Option<f32>,
+}
+
+impl Pace {
+    fn after(last_rate: Option<f32>) -> Self {
+        Self { since: Instant::now(), frames: 0, last_rate }
+    }
+
+    fn count_frame(&mut self) {
+        self.frames += 1;
+        let seconds = self.since.elapsed().as_secs_f32();
+        if seconds >= 1.0 {
+            *self = Self::after(Some(self.frames as f32 / seconds));
+        }
+    }
 }
 
 impl Panel {
@@ -90,8 +110,14 @@ impl Panel {
             channels: Channels::default(),
             marker: markers::Composer::default(),
             texels: Texels::default(),
-            pace: (Instant::now(), 0, None),
+            pace: Pace::after(None),
         })
+    }
+
+    /// Keeps all that the user has chosen or typed.
+    pub fn move_to(&mut self, adapter: &Adapter) {
+        self.passes = Passes::new(adapter);
+        self.texels.forget();
     }
 
     pub fn show(&mut self, ui: &mut Ui, sight: &Sight) {
@@ -102,7 +128,7 @@ impl Panel {
         self.shown.take_if(|name| !graph.targets.contains_key(name));
         self.console.take_replies();
         self.channels.follow(controller, &graph, status.get("time").and_then(Value::as_f64).unwrap_or_default());
-        self.count_frame();
+        self.pace.count_frame();
         self.take_input(ui, is_paused);
 
         if self.is_open {
@@ -126,14 +152,6 @@ impl Panel {
             &mut self.console.refused_load,
         );
         notices::drop_hint(ui, self.room);
-    }
-
-    fn count_frame(&mut self) {
-        self.pace.1 += 1;
-        let seconds = self.pace.0.elapsed().as_secs_f32();
-        if seconds >= 1.0 {
-            self.pace = (Instant::now(), 0, Some(self.pace.1 as f32 / seconds));
-        }
     }
 
     fn take_input(&mut self, ui: &Ui, is_paused: bool) {
@@ -163,7 +181,7 @@ impl Panel {
         ui.add_space(4.0);
         let name = RichText::new(path.file_name().unwrap_or(path.as_os_str()).to_string_lossy()).heading().strong();
         let time = status.get("time").and_then(Value::as_f64).unwrap_or_default();
-        let rate = self.pace.2.map(|rate| format!("{rate:.0} fps, ")).unwrap_or_default();
+        let rate = self.pace.last_rate.map(|rate| format!("{rate:.0} fps, ")).unwrap_or_default();
         egui::Sides::new().shrink_left().truncate().show(
             ui,
             |ui| ui.label(name),

@@ -1,7 +1,10 @@
 //! Gives egui the window's events, and draws what it makes over the picture.
 
 use crate::adapter::Adapter;
-use egui::{ClippedPrimitive, Context};
+use egui::{
+    ClippedPrimitive, Context,
+    epaint::{ImageDelta, TextureAtlas},
+};
 use winit::{event::WindowEvent, window::Window};
 
 pub struct Overlay {
@@ -10,6 +13,10 @@ pub struct Overlay {
     meshes: Vec<ClippedPrimitive>,
     /// The last frame's meshes may still use them.
     stale_textures: Vec<egui::TextureId>,
+}
+
+fn renderer(device: &wgpu::Device, format: wgpu::TextureFormat) -> egui_wgpu::Renderer {
+    egui_wgpu::Renderer::new(device, format, egui_wgpu::RendererOptions { dithering: false, ..Default::default() })
 }
 
 impl Overlay {
@@ -23,12 +30,21 @@ impl Overlay {
             style.interaction.selectable_labels = false;
         });
         let (scale, side) = (window.scale_factor() as f32, device.limits().max_texture_dimension_2d as usize);
-        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         Self {
             input: egui_winit::State::new(context, egui::ViewportId::ROOT, window, Some(scale), None, Some(side)),
-            renderer: egui_wgpu::Renderer::new(device, format, options),
+            renderer: renderer(device, format),
             meshes: Vec::new(),
             stale_textures: Vec::new(),
+        }
+    }
+
+    pub fn move_to(&mut self, Adapter { device, queue, .. }: &Adapter, format: wgpu::TextureFormat) {
+        self.renderer = renderer(device, format);
+        // The glyphs are the only texture, and after its first pass egui sends only new ones.
+        let context = self.input.egui_ctx();
+        if context.cumulative_pass_nr() > 0 {
+            let glyphs = ImageDelta::full(context.fonts(|fonts| fonts.image()), TextureAtlas::texture_options());
+            self.renderer.update_texture(device, queue, egui::TextureId::default(), &glyphs);
         }
     }
 
@@ -60,7 +76,8 @@ impl Overlay {
     }
 
     pub fn draw(&mut self, adapter: &Adapter, encoder: &mut wgpu::CommandEncoder, onto: &crate::gpu::Picture) {
-        if self.meshes.is_empty() {
+        // egui panics on a lost device.
+        if self.meshes.is_empty() || adapter.is_lost() {
             return;
         }
         let screen =

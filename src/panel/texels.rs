@@ -27,6 +27,10 @@ impl Texels {
         !std::mem::replace(&mut self.is_on_view, is_on_view) && is_on_view
     }
 
+    pub fn forget(&mut self) {
+        self.last = None;
+    }
+
     /// `channels` is `None` for a target of the pipeline's own, of whose layout we know nothing.
     pub fn show(&mut self, ui: &mut Ui, adapter: &Adapter, picture: &Picture, channels: Option<&Table>) {
         if self.last.as_ref().is_none_or(|(when, of, _)| of != picture || when.elapsed() >= PAUSE) {

@@ -1,15 +1,16 @@
-//! The panel and the scene's camera, worked with the mouse and the keys.
+//! The panel and the scene's camera, worked with the mouse and the keys, and what is left of them after a loss.
 
 use crate::{
     scene::staged,
     support::{
         assert_near, picture,
-        program::{Folder, Running, eventually},
+        program::{Folder, Running, eventually, finish},
         screen::Screen,
     },
 };
 use image::{RgbaImage, imageops};
 use serde_json::{Value, json};
+use std::process::Command;
 
 /// The picture fills all that the panel leaves of the window.
 const SIZE: [u32; 2] = [200, 560];
@@ -34,9 +35,10 @@ struct User {
 }
 
 impl User {
+    /// Libraries in the folder's `lib` come before the system's.
     fn start(folder: Folder, arguments: &str) -> Self {
-        let screen = Screen::new();
-        let running = folder.start(folder.command(&format!("run {arguments}")).env("DISPLAY", &screen.display));
+        let (screen, mut command) = (Screen::new(), folder.command(&format!("run {arguments}")));
+        let running = folder.start(command.env("DISPLAY", &screen.display).env("LD_LIBRARY_PATH", folder.path("lib")));
         let mut user = Self { running, screen, folder };
         user.let_frames_pass();
         user.screen.act("windowfocus --sync");
@@ -204,4 +206,109 @@ fn a_flat_face_is_lit_alike_in_the_window_and_the_camera_can_be_steered() {
             user.await_picture("the scene's own camera", &home);
         }
     }
+}
+
+/// Values of `VkResult`.
+const OUT_OF_MEMORY: i32 = -2;
+const CANNOT_START: i32 = -3;
+const DEVICE_LOST: i32 = -4;
+const SURFACE_LOST: i32 = -1_000_000_000;
+const OUT_OF_DATE: i32 = -1_000_001_004;
+
+/// A Vulkan function, how many calls of it pass in a frame, and what the next one gives.
+type Fault = (&'static str, u32, i32);
+
+/// After each group of faults, the window shows the scene, the pipeline's new picture and the panel as it was left.
+/// Gives the number of devices that took over.
+fn survive(groups: &[&[Fault]]) -> usize {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("lib")).unwrap();
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/suite/support/failing_vulkan.c");
+    let flags = "-std=c99 -pedantic -Wall -Wextra -Werror -shared -fPIC -pthread -ldl -o libvulkan.so.1";
+    let built = finish(Command::new("cc").arg(source).args(flags.split(' ')).current_dir(folder.path("lib")));
+    assert_eq!(built.code, 0, "{}", built.errors);
+
+    let material = json!({ "shading": "unlit", "color": [0.8, 0.4, 0.2] });
+    let wall = json!({ "mesh": "quad", "material": "m", "scale": 50 });
+    folder.write("scene.json", staged(json!({ "materials": { "m": material }, "objects": [wall] })));
+    let channels = ["grey", "flip", "fade"].map(|name| json!({ "name": name }));
+    let passes = [("greyscale", "grey"), ("invert", "flip")]
+        .map(|(effect, channel)| json!({ "effect": effect, "params": { "amount": { "channel": channel } } }));
+    folder.write("p.json", json!({ "channels": channels, "passes": passes }));
+    let mut user =
+        User::start(folder, &format!("p.json --scene scene.json --size {}x{} --backend vulkan", SIZE[0], SIZE[1]));
+    let scene = picture::flat([80, 80], [204, 102, 51, 255]);
+    let greyed = picture::greyed(&scene, 0.4);
+    user.running.tell("send grey 0.4");
+    user.running.tell("send fade 1 linear 0.001 from 0.25");
+    user.click(WIPE);
+    user.does("mousemove 10 300");
+    user.screen.await_picture("after", [120, 0], &greyed);
+
+    // Once the box's tick has faded in.
+    let controls = |user: &User| user.screen.part([SIZE[0], PAUSE[1] - 10], (320, 45));
+    let as_left = eventually("the panel at rest", || {
+        let first = controls(&user);
+        (0..10).for_each(|_| user.let_frames_pass());
+        Some(controls(&user)).filter(|later| *later == first)
+    });
+    assert!(as_left.pixels().any(|pixel| pixel[0] > 160), "there is text");
+
+    let (mut flip, mut age) = (0, 0.0);
+    for group in groups {
+        group
+            .iter()
+            .for_each(|(function, calls, result)| _ = user.folder.write(function, format!("{calls} {result}\n")));
+        eventually(&format!("{group:?}"), || {
+            assert_eq!(user.running.child.0.try_wait().unwrap(), None, "{group:?}\n{}", user.folder.read("log.txt"));
+            group.iter().all(|(function, ..)| !user.folder.path(function).exists()).then_some(())
+        });
+        flip = 1 - flip;
+        user.running.tell(&format!("send flip {flip}"));
+        let expected = if flip == 1 { picture::inverted(&greyed) } else { greyed.clone() };
+        user.screen.await_picture(&format!("a new picture after {group:?}"), [120, 0], &expected);
+        user.await_picture("the scene, left of the wipe", &scene);
+        user.screen.await_picture("the panel", [SIZE[0], PAUSE[1] - 10], &as_left);
+        let screenshot = user.running.screenshot(&user.folder);
+        picture::assert_alike(&screenshot, &picture::flat(SIZE, expected[(0, 0)].0), 1);
+
+        let fade = user.running.tell("get fade");
+        assert!(std::mem::replace(&mut age, fade["age"].as_f64().unwrap()) < age, "the fade goes on");
+        assert_near(fade["output"].as_f64().unwrap(), 0.25 + 0.001 * age, 1e-9);
+    }
+    user.running.tell("quit");
+    let (code, log) = (user.running.exit_code(), user.folder.read("log.txt"));
+    assert!(code == Some(0) && !log.contains("panicked"), "{log}");
+    log.matches("goes on with a new one").count()
+}
+
+#[test]
+fn the_window_goes_on_wherever_in_a_frame_the_device_is_lost() {
+    let groups: [&[Fault]; 10] = [
+        // The scene's, the pipeline's, and the window's own, with its texture taken but not yet presented.
+        &[("vkQueueSubmit", 0, DEVICE_LOST)],
+        &[("vkQueueSubmit", 1, DEVICE_LOST)],
+        &[("vkQueueSubmit", 2, DEVICE_LOST)],
+        // In a frame that the panel times, the window's comes one later.
+        &[("vkQueueSubmit", 3, DEVICE_LOST)],
+        &[("vkWaitSemaphores", 0, DEVICE_LOST)],
+        &[("vkAcquireNextImageKHR", 0, DEVICE_LOST)],
+        &[("vkQueuePresentKHR", 0, DEVICE_LOST)],
+        &[("vkCreateImageView", 0, OUT_OF_MEMORY)],
+        &[("vkCreateDevice", 0, CANNOT_START), ("vkWaitSemaphores", 0, DEVICE_LOST)],
+        &[("vkCreateSwapchainKHR", 0, DEVICE_LOST), ("vkQueuePresentKHR", 0, OUT_OF_DATE)],
+    ];
+    assert_eq!(survive(&groups), groups.len());
+}
+
+#[test]
+fn the_window_goes_on_with_the_same_device_after_its_surface_is_lost_or_out_of_date() {
+    let devices = survive(&[
+        &[("vkAcquireNextImageKHR", 0, SURFACE_LOST)],
+        &[("vkQueuePresentKHR", 0, SURFACE_LOST)],
+        &[("vkAcquireNextImageKHR", 0, OUT_OF_DATE)],
+        &[("vkCreateSwapchainKHR", 0, SURFACE_LOST), ("vkQueuePresentKHR", 0, OUT_OF_DATE)],
+        &[("vkGetPhysicalDeviceSurfaceCapabilitiesKHR", 0, SURFACE_LOST), ("vkQueuePresentKHR", 0, OUT_OF_DATE)],
+    ]);
+    assert_eq!(devices, 0);
 }

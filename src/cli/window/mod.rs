@@ -71,7 +71,7 @@ struct Open {
     /// The scene or the test card is drawn anew for each size of the window.
     follows_window: bool,
     is_covered: bool,
-    /// When the last one ended.
+    /// When it ended.
     last_frame: Instant,
 }
 
@@ -108,7 +108,7 @@ impl Open {
         let show = Show::start(args, adapter, material)?;
         window.request_redraw();
         Ok(Self {
-            side: Side::new(args, &show, &window, screen.config.format)?,
+            side: Side::new(args, &show, &window, screen.format())?,
             title: String::new(),
             screen,
             show,
@@ -124,27 +124,28 @@ impl Open {
     }
 
     /// Makes anew what was lost: the surface, or the device with all that stood on it.
-    fn recover(&mut self, args: &Run) -> Result<()> {
+    fn recover(&mut self) -> Result<()> {
         let surface = || self.instance.create_surface(self.window.clone()).map_err(no_window);
-        let screen = self.show.recover(|studio| {
+        let on_new_device = self.show.recover(|studio| {
             let surface = surface()?;
             let adapter = Adapter::new(&self.instance, Some(&surface))?;
             let screen = Screen::new(&adapter, surface)?;
             studio.move_to(adapter).map(|()| screen)
         });
-        if let Some(screen) = screen {
-            self.side = Side::new(args, &self.show, &self.window, screen.config.format)?;
-            self.screen = screen;
-        } else if self.screen.is_lost {
-            self.screen = Screen::new(&self.show.studio.adapter, surface()?)?;
-        }
+        let adapter = &self.show.studio.adapter;
+        self.screen = match on_new_device {
+            Some(screen) => screen,
+            None if self.screen.is_lost && !adapter.is_lost() => Screen::new(adapter, surface()?)?,
+            None => return Ok(()),
+        };
+        self.side.move_to(adapter, self.screen.format());
         Ok(())
     }
 
     /// `false` once it is time to quit. Only a frame that the window system has asked for goes to the window, since
     /// on Wayland presenting to a hidden one blocks.
-    fn frame(&mut self, args: &Run, is_asked_for: bool) -> bool {
-        if let Err(error) = self.recover(args) {
+    fn frame(&mut self, is_asked_for: bool) -> bool {
+        if let Err(error) = self.recover() {
             log::debug!("{error}");
         }
         let size: [u32; 2] = self.window.inner_size().into();
@@ -222,7 +223,7 @@ impl ApplicationHandler for App<'_> {
             {
                 events.exit()
             }
-            WindowEvent::RedrawRequested if !events.exiting() && !open.frame(self.args, true) => events.exit(),
+            WindowEvent::RedrawRequested if !events.exiting() && !open.frame(true) => events.exit(),
             WindowEvent::Occluded(is_covered) => open.is_covered = is_covered,
             _ => {}
         }
@@ -230,7 +231,7 @@ impl ApplicationHandler for App<'_> {
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
         let Some(open) = self.open.as_mut().filter(|_| !events.exiting()) else { return };
-        if open.last_frame.elapsed() >= HIDDEN_FRAME_TIME && !open.frame(self.args, false) {
+        if open.last_frame.elapsed() >= HIDDEN_FRAME_TIME && !open.frame(false) {
             events.exit();
         }
         events.set_control_flow(ControlFlow::WaitUntil(open.last_frame + HIDDEN_FRAME_TIME));

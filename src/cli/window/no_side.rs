@@ -20,6 +20,8 @@ impl Side {
         Ok(Self)
     }
 
+    pub fn move_to(&mut self, _: &Adapter, _: wgpu::TextureFormat) {}
+
     pub fn takes(&mut self, _: &Window, _: &WindowEvent) -> bool {
         false
     }

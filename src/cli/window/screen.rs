@@ -10,7 +10,7 @@ use wgpu::{BindingResource, CurrentSurfaceTexture, FilterMode};
 
 pub struct Screen {
     surface: wgpu::Surface<'static>,
-    pub config: wgpu::SurfaceConfiguration,
+    config: wgpu::SurfaceConfiguration,
     is_configured: bool,
     /// Only a new surface can mend that.
     pub is_lost: bool,
@@ -84,6 +84,10 @@ impl Screen {
         })
     }
 
+    pub fn format(&self) -> wgpu::TextureFormat {
+        self.config.format
+    }
+
     /// `cover` draws over the slides.
     pub fn present(
         &mut self,
@@ -96,7 +100,8 @@ impl Screen {
         if !self.is_configured || [self.config.width, self.config.height] != size {
             [self.config.width, self.config.height] = size;
             self.is_configured = false;
-            guarded(device, || self.surface.configure(device, &self.config))?;
+            // wgpu tells no lost surface from another fault here.
+            guarded(device, || self.surface.configure(device, &self.config)).inspect_err(|_| self.is_lost = true)?;
         }
         // What follows panics on a lost device.
         if adapter.is_lost() {
@@ -120,6 +125,8 @@ impl Screen {
         queue.submit([encoder.finish()]);
         window.pre_present_notify();
         queue.present(target);
+        // A lost device presents nothing, and wgpu panics if the surface goes while this is still out.
+        onto.texture.destroy();
         Ok(())
     }
 

@@ -29,6 +29,12 @@ impl Side {
         })
     }
 
+    /// After a new device or surface.
+    pub fn move_to(&mut self, adapter: &Adapter, format: wgpu::TextureFormat) {
+        self.panel.move_to(adapter);
+        self.overlay.move_to(adapter, format);
+    }
+
     pub fn takes(&mut self, window: &Window, event: &WindowEvent) -> bool {
         self.overlay.takes(window, event)
     }
