@@ -44,7 +44,7 @@ impl Sources {
             let mut state = self.state.lock();
             let home = Home { path: path.into(), shading: state.shading };
             let (scene, files) = home.read();
-            return Some(scene.and_then(|scene| self.take(Source::Scene(Box::new(scene)))).map(|()| {
+            return Some(scene.and_then(|scene| self.take(Source::Scene(scene.into()))).map(|()| {
                 state.follow(files);
                 state.home = Some(home);
             }));
@@ -70,7 +70,7 @@ impl Sources {
         if let state @ State { home: Some(home), .. } = &*self.state.lock() {
             let (scene, files) = home.read();
             state.follow(files);
-            let taken = scene.and_then(|scene| self.take(Source::Scene(Box::new(scene))));
+            let taken = scene.and_then(|scene| self.take(Source::Scene(scene.into())));
             return taken.inspect_err(|error| *self.last_error.lock() = Some(error.to_string()));
         }
         Ok(())

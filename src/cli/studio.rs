@@ -39,7 +39,7 @@ pub enum Source {
     Picture(RgbaImage),
     Card,
     #[cfg(feature = "scene")]
-    Scene(Box<crate::scene::Scene>),
+    Scene(std::sync::Arc<crate::scene::Scene>),
 }
 
 impl Material {
@@ -64,7 +64,7 @@ impl Material {
             None if let Some(home) = scene.home() => {
                 let (made, files) = home.read();
                 scene_files = files;
-                Source::Scene(Box::new(made?))
+                Source::Scene(made?.into())
             }
             None => Source::Card,
         };
@@ -168,8 +168,8 @@ impl Studio {
             Source::Card => self.show_still(&test_card::draw(self.main.size()))?,
             #[cfg(feature = "scene")]
             Source::Scene(scene) => match &mut self.world {
-                Some(world) => world.replace(*scene)?,
-                None => self.world = Some(World::new(&self.adapter, *scene, self.is_stereo, &self.main)?),
+                Some(world) => world.replace(scene)?,
+                None => self.world = Some(World::new(&self.adapter, scene, self.is_stereo, &self.main)?),
             },
         }
         (self.is_card, self.depth, self.still.1) = (is_card, None, None);

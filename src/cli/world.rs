@@ -8,6 +8,7 @@ use crate::{
     gpu::{Picture, guarded},
     scene::{Canvas, Moment, Painter, Rig, Scene, Wanted},
 };
+use std::sync::Arc;
 
 pub struct World {
     painter: Painter,
@@ -26,14 +27,14 @@ struct Eye {
 }
 
 impl World {
-    pub fn new(adapter: &Adapter, scene: Scene, is_stereo: bool, main: &Picture) -> Result<Self> {
+    pub fn new(adapter: &Adapter, scene: Arc<Scene>, is_stereo: bool, main: &Picture) -> Result<Self> {
         let painter = Painter::new(&adapter.device, &adapter.queue, scene)?;
         let mut world = Self { painter, is_stereo, eyes: Vec::new(), held: None, time: None };
         world.fit(adapter, main).map(|()| world)
     }
 
     /// A camera that somebody holds stays where it is, unless the scene's own has changed.
-    pub fn replace(&mut self, scene: Scene) -> Result<()> {
+    pub fn replace(&mut self, scene: Arc<Scene>) -> Result<()> {
         let is_same_camera = scene.rig == self.painter.scene().rig;
         self.painter.replace(scene)?;
         self.held = self.held.filter(|_| is_same_camera);
@@ -41,7 +42,7 @@ impl World {
     }
 
     pub fn move_to(&mut self, adapter: &Adapter, main: &Picture) -> Result<()> {
-        self.painter.move_to(&adapter.device, &adapter.queue)?;
+        self.painter = Painter::new(&adapter.device, &adapter.queue, self.painter.scene().clone())?;
         self.fit(adapter, main)
     }
 

@@ -96,31 +96,24 @@ impl Wrappers {
 }
 
 fn wrapper(device: &wgpu::Device, name: NonZeroU32, [width, height]: [u32; 2], format: TextureFormat) -> wgpu::Texture {
-    let (size, dimension) = (wgpu::Extent3d { width, height, depth_or_array_layers: 1 }, wgpu::TextureDimension::D2);
-    let (label, mip_level_count, sample_count) = (Some("the host's"), 1, 1);
+    // wgpu and its back end each have a type of their own for this.
+    macro_rules! described {
+        ($home:ident, $($rest:tt)*) => {
+            $home::TextureDescriptor {
+                label: Some("the host's"),
+                size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+                mip_level_count: 1,
+                sample_count: 1,
+                dimension: wgpu::TextureDimension::D2,
+                format,
+                $($rest)*
+            }
+        };
+    }
     let usage = if format.has_depth_aspect() { wgpu::TextureUsages::TEXTURE_BINDING } else { Picture::EVERY_USE };
-    let ours = wgpu::TextureDescriptor {
-        label,
-        size,
-        mip_level_count,
-        sample_count,
-        dimension,
-        format,
-        usage,
-        view_formats: &[],
-    };
-    let (usage, memory_flags, view_formats) = (TextureUses::RESOURCE, hal::MemoryFlags::empty(), Vec::new());
-    let theirs = hal::TextureDescriptor {
-        label,
-        size,
-        mip_level_count,
-        sample_count,
-        dimension,
-        format,
-        usage,
-        memory_flags,
-        view_formats,
-    };
+    let ours = described!(wgpu, usage, view_formats: &[]);
+    let usage = TextureUses::RESOURCE;
+    let theirs = described!(hal, usage, memory_flags: hal::MemoryFlags::empty(), view_formats: Vec::new());
     // SAFETY: the name is a 2D texture of this size, and with a callback wgpu never deletes it.
     unsafe {
         let raw = device

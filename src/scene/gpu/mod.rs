@@ -26,6 +26,7 @@ use canvas::Sheet;
 use kit::Kit;
 use pipelines::Pipelines;
 use shadow::Redraw;
+use std::sync::Arc;
 use supplies::Supplies;
 use wgpu::{CommandEncoder, LoadOp, RenderPass};
 
@@ -54,32 +55,26 @@ struct SceneBlock {
 pub struct Painter {
     kit: Kit,
     pipelines: Pipelines,
-    scene: Scene,
+    scene: Arc<Scene>,
     supplies: Supplies,
 }
 
 impl Painter {
-    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, scene: Scene) -> Result<Self> {
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, scene: Arc<Scene>) -> Result<Self> {
         let (kit, mut pipelines) = (guarded(device, || Kit::new(device, queue))?, Pipelines::default());
         let supplies = Supplies::new(&kit, &mut pipelines, &scene)?;
         Ok(Self { kit, pipelines, scene, supplies })
     }
 
     /// Compiles only the shaders that differ. After an error the old scene stays.
-    pub fn replace(&mut self, scene: Scene) -> Result<()> {
+    pub fn replace(&mut self, scene: Arc<Scene>) -> Result<()> {
         let supplies = Supplies::new(&self.kit, &mut self.pipelines, &scene);
         let replaced = supplies.map(|supplies| (self.scene, self.supplies) = (scene, supplies));
         self.pipelines.keep_those_of(&self.scene);
         replaced
     }
 
-    pub fn move_to(&mut self, device: &wgpu::Device, queue: &wgpu::Queue) -> Result<()> {
-        let (kit, mut pipelines) = (guarded(device, || Kit::new(device, queue))?, Pipelines::default());
-        (self.supplies, self.kit, self.pipelines) = (Supplies::new(&kit, &mut pipelines, &self.scene)?, kit, pipelines);
-        Ok(())
-    }
-
-    pub fn scene(&self) -> &Scene {
+    pub fn scene(&self) -> &Arc<Scene> {
         &self.scene
     }
 
