@@ -4,7 +4,7 @@ use super::{
     args::Bench,
     progress::{Progress, check_drawn_frames},
     script::Script,
-    studio::{FULL_HD, Material, Studio},
+    studio::{FULL_HD, Inputs, Studio},
 };
 use crate::{adapter::Adapter, control::Timing, error::Result, gpu::Compiling, timestamps::Timestamps};
 use serde_json::json;
@@ -16,17 +16,12 @@ const WARM_UP_FRAMES: usize = 12;
 const STAMPED_FRAMES: usize = 5;
 
 pub fn bench(args: &Bench) -> Result<()> {
-    let material = Material::read(&args.scene, FULL_HD)?;
+    let inputs = Inputs::read(&args.scene, FULL_HD)?;
     let mut script = Script::read(args.timeline.script.as_deref())?;
     let frames = args.timeline.frames.unwrap_or(script.frames(&args.timeline).max(FEWEST_FRAMES));
     check_drawn_frames(frames)?;
-    let mut studio = Studio::new(
-        Adapter::headless(args.scene.backends())?,
-        &args.scene,
-        material,
-        Timing::Script,
-        Compiling::Ahead,
-    )?;
+    let mut studio =
+        Studio::new(Adapter::headless(args.scene.backends())?, &args.scene, inputs, Timing::Script, Compiling::Ahead)?;
     let controller = studio.controller().clone();
 
     script.run_until(0.0, &controller, None)?;

@@ -5,7 +5,7 @@ use super::{
     pipe::{self, is_pipe},
     progress::{Progress, check_drawn_frames},
     script::Script,
-    studio::{Material, PREVIEW_SIZE, Studio},
+    studio::{Inputs, PREVIEW_SIZE, Studio},
 };
 use crate::{
     adapter::Adapter,
@@ -35,14 +35,14 @@ pub fn render(args: &Render) -> Result<()> {
     {
         return Err("`--input -` needs --size, and leaves no room for `--script -`".to_owned().into());
     }
-    let material =
-        Material::with_input(&args.scene, args.scene.input.as_deref().filter(|path| !is_pipe(path)), PREVIEW_SIZE)?;
+    let inputs =
+        Inputs::with_input(&args.scene, args.scene.input.as_deref().filter(|path| !is_pipe(path)), PREVIEW_SIZE)?;
     let mut script = Script::read(args.timeline.script.as_deref())?;
     script.prints_replies = !is_pipe(&args.output);
     let mut studio = Studio::new(
         Adapter::headless(args.scene.backends())?,
         &args.scene,
-        material,
+        inputs,
         Timing::Script,
         Compiling::OnDemand,
     )?;

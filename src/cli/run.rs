@@ -3,7 +3,7 @@
 use super::{
     args::Run,
     sources::Sources,
-    studio::{Material, PREVIEW_SIZE, Source, Studio},
+    studio::{Inputs, PREVIEW_SIZE, Source, Studio},
 };
 use crate::{
     Controller, Pipeline,
@@ -50,14 +50,14 @@ pub struct Show {
 }
 
 pub fn run(args: &Run) -> Result<()> {
-    let material = Material::read(&args.scene, PREVIEW_SIZE)?;
+    let inputs = Inputs::read(&args.scene, PREVIEW_SIZE)?;
     if !args.headless {
         #[cfg(feature = "window")]
-        return super::window::run(args, material);
+        return super::window::run(args, inputs);
         #[cfg(not(feature = "window"))]
         return Err("this postfx was built without the `window` feature; use --headless".to_owned().into());
     }
-    let mut show = Show::start(args, Adapter::headless(args.scene.backends())?, material)?;
+    let mut show = Show::start(args, Adapter::headless(args.scene.backends())?, inputs)?;
     loop {
         let start = Instant::now();
         show.recover(|studio| studio.move_to(Adapter::headless(args.scene.backends())?));
@@ -69,7 +69,7 @@ pub fn run(args: &Run) -> Result<()> {
 }
 
 impl Show {
-    pub fn start(args: &Run, adapter: Adapter, material: Material) -> Result<Self> {
+    pub fn start(args: &Run, adapter: Adapter, inputs: Inputs) -> Result<Self> {
         let token = args.token_file.as_deref().map(live::read_token).transpose()?;
         let (requester, requests) = crossbeam_channel::unbounded();
         let quitter = requester.clone();
@@ -81,10 +81,10 @@ impl Show {
         let taker = requester.clone();
         let sources = Sources::new(&args.scene, move |source| ask(&taker, |reply| Request::Take(source, reply)));
         #[cfg(feature = "scene")]
-        if let Err(error) = sources.watch(material.scene_files.clone()) {
+        if let Err(error) = sources.watch(inputs.scene_files.clone()) {
             log::debug!("{error}");
         }
-        let mut studio = Studio::new(adapter, &args.scene, material, Timing::Wall(Instant::now()), Compiling::Ahead)?;
+        let mut studio = Studio::new(adapter, &args.scene, inputs, Timing::Wall(Instant::now()), Compiling::Ahead)?;
         studio.draw(0.0, true)?;
         let controller = studio.controller().clone();
         let watcher =
@@ -203,8 +203,8 @@ mod tests {
         let Call::Run(args) = Call::parse_from(["postfx", "run", "--headless", "--size", "32x18"]) else {
             unreachable!()
         };
-        let material = Material::read(&args.scene, PREVIEW_SIZE).unwrap();
-        let mut show = Show::start(&args, Adapter::headless(None).unwrap(), material).unwrap();
+        let inputs = Inputs::read(&args.scene, PREVIEW_SIZE).unwrap();
+        let mut show = Show::start(&args, Adapter::headless(None).unwrap(), inputs).unwrap();
         let controller = show.studio.controller().clone();
         controller.execute("send greyscale 0.5 set");
         controller.0.desk.lock().clock.pause(0.0);

@@ -26,7 +26,7 @@ pub const FULL_HD: [u32; 2] = [1920, 1080];
 type DepthImage = ImageBuffer<Luma<u16>, Vec<u16>>;
 
 /// The user's files, read before any device is asked for so that their faults come first.
-pub struct Material {
+pub struct Inputs {
     pub pipeline: Pipeline,
     pub size: [u32; 2],
     source: Source,
@@ -42,7 +42,7 @@ pub enum Source {
     Scene(std::sync::Arc<crate::scene::Scene>),
 }
 
-impl Material {
+impl Inputs {
     pub fn read(scene: &Scene, default_size: [u32; 2]) -> Result<Self> {
         Self::with_input(scene, scene.input.as_deref(), default_size)
     }
@@ -105,17 +105,11 @@ pub struct Studio {
 }
 
 impl Studio {
-    pub fn new(
-        adapter: Adapter,
-        scene: &Scene,
-        material: Material,
-        timing: Timing,
-        compiling: Compiling,
-    ) -> Result<Self> {
-        let (main, output) = textures(&adapter, material.size)?;
+    pub fn new(adapter: Adapter, scene: &Scene, inputs: Inputs, timing: Timing, compiling: Compiling) -> Result<Self> {
+        let (main, output) = textures(&adapter, inputs.size)?;
         let mut options = Options::new(FORMAT).bottom_up();
         (options.timing, options.compiling) = (timing, if scene.subject.plain { Compiling::Plain } else { compiling });
-        let renderer = Renderer::new(&adapter.device, &adapter.queue, material.pipeline, options)?;
+        let renderer = Renderer::new(&adapter.device, &adapter.queue, inputs.pipeline, options)?;
         renderer.controller().set_player(scene.subject.player.as_deref());
         let mut studio = Self {
             renderer,
@@ -133,8 +127,8 @@ impl Studio {
             timestamps: None,
             adapter,
         };
-        studio.take(material.source)?;
-        studio.still.1 = material.depth.as_ref().map(imageops::flip_vertical);
+        studio.take(inputs.source)?;
+        studio.still.1 = inputs.depth.as_ref().map(imageops::flip_vertical);
         studio.depth = studio.upload_depth(&studio.adapter)?;
         Ok(studio)
     }

@@ -9,7 +9,7 @@ mod steering;
 use super::{
     args::Run,
     run::{FRAME_TIME, Show},
-    studio::Material,
+    studio::Inputs,
 };
 use crate::{
     adapter::{self, Adapter},
@@ -36,9 +36,9 @@ const HIDDEN_FRAME_TIME: Duration = Duration::from_millis(100);
 /// The most of a monitor that a new window covers.
 const MONITOR_SHARE: f32 = 0.9;
 
-pub fn run(args: &Run, material: Material) -> Result<()> {
+pub fn run(args: &Run, inputs: Inputs) -> Result<()> {
     let events = EventLoop::new().map_err(no_window)?;
-    let mut app = App { args, material: Some(material), open: None, result: Ok(()) };
+    let mut app = App { args, inputs: Some(inputs), open: None, result: Ok(()) };
     events.run_app(&mut app).map_err(no_window)?;
     app.result
 }
@@ -52,7 +52,7 @@ fn no_window(error: impl std::fmt::Display) -> crate::Error {
 
 struct App<'a> {
     args: &'a Run,
-    material: Option<Material>,
+    inputs: Option<Inputs>,
     open: Option<Open>,
     result: Result<()>,
 }
@@ -92,9 +92,9 @@ fn first_size(events: &ActiveEventLoop, picture: [u32; 2], [panel_width, least_h
 }
 
 impl Open {
-    fn new(events: &ActiveEventLoop, args: &Run, material: Material) -> Result<Self> {
-        let size = first_size(events, material.size, Side::wants(args));
-        let attributes = Window::default_attributes().with_title(title(&material.pipeline)).with_inner_size(size);
+    fn new(events: &ActiveEventLoop, args: &Run, inputs: Inputs) -> Result<Self> {
+        let size = first_size(events, inputs.size, Side::wants(args));
+        let attributes = Window::default_attributes().with_title(title(&inputs.pipeline)).with_inner_size(size);
         let window = Arc::new(events.create_window(attributes).map_err(no_window)?);
 
         let descriptor =
@@ -105,7 +105,7 @@ impl Open {
         let adapter = Adapter::new(&instance, surface.as_ref().ok())?;
         let screen = Screen::new(&adapter, surface.map_err(no_window)?)?;
         let follows_window = args.scene.subject.size.is_none();
-        let show = Show::start(args, adapter, material)?;
+        let show = Show::start(args, adapter, inputs)?;
         window.request_redraw();
         Ok(Self {
             side: Side::new(args, &show, &window, screen.format())?,
@@ -198,7 +198,7 @@ impl Open {
 
 impl ApplicationHandler for App<'_> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        match self.material.take().map(|material| Open::new(events, self.args, material)) {
+        match self.inputs.take().map(|inputs| Open::new(events, self.args, inputs)) {
             Some(Ok(open)) => self.open = Some(open),
             Some(Err(error)) => {
                 self.result = Err(error);
