@@ -252,7 +252,7 @@ fn a_fade_survives_leaving_and_entering_a_world() {
 
 #[test]
 fn state_of_version_one_opens_and_broken_state_changes_nothing() {
-    let (instance, state) = (demo(), include_str!("../data/state-version-1.json"));
+    let (instance, state) = (demo(), include_str!("../data/version-1/state.json"));
     restore(&instance, state).unwrap();
     for (broken, cause) in [
         ("".into(), "<saved state>:1:"),

@@ -23,6 +23,7 @@ mod scene;
 #[cfg(target_os = "linux")]
 mod soak;
 mod speed;
+mod stored;
 mod support;
 #[cfg(target_os = "linux")]
 mod window;
