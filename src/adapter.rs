@@ -89,9 +89,10 @@ impl Adapter {
 
     pub fn wait(&self) -> Result<()> {
         // wgpu panics if the device is lost during the wait.
-        match catch_unwind(AssertUnwindSafe(|| self.device.poll(wgpu::PollType::wait_indefinitely()))) {
-            Ok(Ok(_)) if !self.is_lost() => Ok(()),
-            Ok(Err(error)) => Err(format!("the device stopped: {error}").into()),
+        let wait = || catch_unwind(AssertUnwindSafe(|| self.device.poll(wgpu::PollType::wait_indefinitely()))).ok();
+        match (!self.is_lost()).then(wait).flatten() {
+            Some(Ok(_)) if !self.is_lost() => Ok(()),
+            Some(Err(error)) => Err(format!("the device stopped: {error}").into()),
             _ => {
                 self.is_lost.store(true, Ordering::Relaxed);
                 Err("the graphics device was lost".to_owned().into())

@@ -1,7 +1,7 @@
 //! The data texture, and the pass that advances it.
 
 use super::{
-    Gpu, Picture, Recording,
+    Gpu, Picture, Recording, bind_group,
     compile::{self, Program},
     read_back::ReadBack,
     recent::Recent,
@@ -115,7 +115,11 @@ impl Channels {
         let group = self.groups.get_or(&markers.view, || {
             let views = [&self.data, &self.letters, &self.rules, markers]
                 .map(|picture| BindingResource::TextureView(&picture.view));
-            gpu.bind(&gpu.channel_program, [self.tick.as_entire_binding()].into_iter().chain(views))
+            bind_group(
+                &gpu.device,
+                &gpu.channel_program.layout,
+                [self.tick.as_entire_binding()].into_iter().chain(views),
+            )
         });
         self.groups.keep_for(HOST_FRAMES);
         let mut pass = self.next.begin(recording.encoder, "postfx channels", wgpu::LoadOp::Load);

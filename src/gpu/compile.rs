@@ -1,6 +1,6 @@
 //! From a plan's recipe to a program that is ready to draw.
 
-use super::{FrameBlock, Gpu, Picture, device::guarded, format, needs::Needs};
+use super::{FrameBlock, Gpu, Picture, bind_group, device::guarded, format, needs::Needs};
 use crate::{
     error::{Result, Span},
     glsl::Stage,
@@ -191,8 +191,9 @@ impl Program {
         let sampled = textures.flat_map(|(view, filter, wrap)| {
             [BindingResource::TextureView(view), BindingResource::Sampler(gpu.sampler(filter, wrap))]
         });
-        gpu.bind(
-            self,
+        bind_group(
+            &gpu.device,
+            &self.layout,
             [part(FRAME_BYTES), part(number_bytes), BindingResource::TextureView(data)].into_iter().chain(sampled),
         )
     }

@@ -67,21 +67,17 @@ impl Gpu {
             mapped_at_creation: false,
         })
     }
+}
 
-    /// Binds `resources` to the numbers from 0 on.
-    pub fn bind<'a>(
-        &self,
-        program: &Program,
-        resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
-    ) -> wgpu::BindGroup {
-        let entries: Vec<_> =
-            (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: Some("postfx"),
-            layout: &program.layout,
-            entries: &entries,
-        })
-    }
+/// Binds `resources` to the numbers from 0 on.
+pub fn bind_group<'a>(
+    device: &wgpu::Device,
+    layout: &wgpu::BindGroupLayout,
+    resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
+) -> wgpu::BindGroup {
+    let entries: Vec<_> =
+        (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+    device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some("postfx"), layout, entries: &entries })
 }
 
 /// Gives what the device has to say against `work` as an error, where wgpu by itself would panic.

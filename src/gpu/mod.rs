@@ -21,7 +21,7 @@ mod uploads;
 mod view;
 mod workshop;
 
-pub use device::{Gpu, Picture, guarded};
+pub use device::{Gpu, Picture, bind_group, guarded};
 pub use frame::Frame;
 pub(crate) use frame::FrameBlock;
 pub use intake::Door;

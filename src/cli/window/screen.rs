@@ -3,7 +3,7 @@
 use crate::{
     adapter::Adapter,
     error::Result,
-    gpu::{Picture, Recent, guarded},
+    gpu::{Picture, Recent, bind_group, guarded},
 };
 use glam::{UVec2, Vec2};
 use wgpu::{BindingResource, CurrentSurfaceTexture, FilterMode};
@@ -141,10 +141,7 @@ impl Screen {
         let group = self.groups.get_or(&(slide.picture.view.clone(), is_nearest), || {
             let sampler = (!is_depth).then(|| BindingResource::Sampler(&self.samplers[usize::from(is_nearest)]));
             let resources = [BindingResource::TextureView(&slide.picture.view)].into_iter().chain(sampler);
-            let entries: Vec<_> =
-                (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
-            let layout = &pipeline.get_bind_group_layout(0);
-            device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some("screen"), layout, entries: &entries })
+            bind_group(device, &pipeline.get_bind_group_layout(0), resources)
         });
         let width = slide.up_to.saturating_sub(corner.x as u32).min(fitted.x as u32);
         pass.set_viewport(corner.x, corner.y, fitted.x, fitted.y, 0.0, 1.0);

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     Camera, Frame,
-    gpu::Picture,
+    gpu::{Picture, bind_group},
     scene::{Scene, Wanted, layers::Content},
 };
 use wgpu::{BindGroup, BindingResource};
@@ -93,7 +93,7 @@ impl Canvas {
             self.bound = Some(Bound {
                 data: supplies.data.clone(),
                 group: kit.shared_group(&supplies.data, shadow, grab.as_ref()),
-                main_depth: kit::group(&kit.device, &kit.depth_layout, main_depth),
+                main_depth: bind_group(&kit.device, &kit.depth_layout, main_depth),
                 grab,
             });
         }

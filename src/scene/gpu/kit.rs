@@ -1,7 +1,7 @@
 //! What stays the same from one scene to the next: layouts, samplers, uniform buffers and stand-ins.
 
 use super::{ObjectBlock, SceneBlock};
-use crate::gpu::{FrameBlock, Picture};
+use crate::gpu::{FrameBlock, Picture, bind_group};
 use wgpu::{
     BindGroup, BindGroupLayout, BindingResource, BindingType, Buffer, FilterMode, RenderPipeline, Sampler,
     SamplerBindingType, TextureFormat, TextureSampleType, TextureUsages,
@@ -105,7 +105,7 @@ impl Kit {
             BindingResource::TextureView(&grab.unwrap_or(&self.no_color).view),
             BindingResource::Sampler(&self.grab_sampler),
         ];
-        group(&self.device, &self.shared_layout, resources)
+        bind_group(&self.device, &self.shared_layout, resources)
     }
 
     pub fn write_objects(&mut self, blocks: &[ObjectBlock]) {
@@ -118,17 +118,6 @@ impl Kit {
         }
         self.queue.write_buffer(&self.objects.0, 0, &bytes);
     }
-}
-
-/// Binds `resources` to the numbers from 0 on.
-pub fn group<'a>(
-    device: &wgpu::Device,
-    layout: &BindGroupLayout,
-    resources: impl IntoIterator<Item = BindingResource<'a>>,
-) -> BindGroup {
-    let entries: Vec<_> =
-        (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
-    device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some("scene"), layout, entries: &entries })
 }
 
 pub fn depth_picture(device: &wgpu::Device, size: [u32; 2]) -> Picture {
@@ -162,7 +151,7 @@ fn objects(device: &wgpu::Device, layout: &BindGroupLayout, bytes: usize) -> (Bu
         offset: 0,
         size: wgpu::BufferSize::new(size_of::<ObjectBlock>() as u64),
     };
-    let group = group(device, layout, [BindingResource::Buffer(one)]);
+    let group = bind_group(device, layout, [BindingResource::Buffer(one)]);
     (buffer, group)
 }
 

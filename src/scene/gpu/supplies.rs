@@ -2,13 +2,13 @@
 
 use super::{
     channels,
-    kit::{self, COLOR, Kit},
+    kit::{COLOR, Kit},
     pipelines::Pipelines,
     shadow::ShadowMap,
 };
 use crate::{
     error::Result,
-    gpu::{Picture, guarded},
+    gpu::{Picture, bind_group, guarded},
     scene::{Scene, material::Material, mesh::Mesh, order::Pass},
 };
 use image::{RgbaImage, imageops};
@@ -41,7 +41,7 @@ impl Supplies {
                 let resources =
                     [numbers.as_entire_binding()].into_iter().chain(views.map(BindingResource::TextureView));
                 let sampler = BindingResource::Sampler(&kit.samplers[material.filter as usize]);
-                let group = kit::group(&kit.device, &kit.material_layout, resources.chain([sampler]));
+                let group = bind_group(&kit.device, &kit.material_layout, resources.chain([sampler]));
                 let mut bound = BoundMaterial { group, pipelines: Default::default() };
                 bound.pipelines[Pass::Base as usize] = Some(pipelines.get(kit, scene, material, Pass::Base));
                 bound
