@@ -1,4 +1,4 @@
-//! How a frame's cost grows with the picture, the passes and the channels, and how much of it is the CPU's.
+//! How a frame's cost grows with the picture, the passes and the channels.
 
 use crate::{CASES, effects::answer, median, postfx};
 use serde_json::{Value, json};
@@ -9,12 +9,12 @@ const ROUNDS: usize = 3;
 const SMALL: &str = "--size 256x144";
 
 /// The medians of the rounds, in milliseconds.
-struct Cost {
+pub struct Cost {
     frame: f64,
-    cpu: f64,
+    pub cpu: f64,
 }
 
-fn cost(folder: &Path, arguments: &str, script: &str, frames: usize) -> Cost {
+pub fn cost(folder: &Path, arguments: &str, script: &str, frames: usize) -> Cost {
     fs::write(folder.join("script.txt"), script).unwrap();
     let arguments = format!("bench {arguments} --script script.txt --scene card --backend vulkan --frames {frames}");
     let rounds = [(); ROUNDS].map(|()| answer(folder, &arguments));
@@ -107,15 +107,5 @@ fn print_channels(folder: &Path) {
         });
         print_row(&format!("{kind}: frame, ms"), &counts, costs.iter().map(|cost| cost.frame));
         print_row(&format!("{kind}: CPU, ms"), &counts, costs.iter().map(|cost| cost.cpu));
-    }
-}
-
-/// A driver that draws on the CPU empties its caches with a large picture, as a GPU would not.
-pub fn print_cpu_share(folder: &Path) {
-    let sizes = ["64x36", "1920x1080"];
-    print_head("CPU, ms", &sizes);
-    for (case, pipeline, script) in &CASES[..3] {
-        let [tiny, large] = sizes.map(|size| cost(folder, &format!("{pipeline} --size {size}"), script, 60).cpu);
-        println!("| {case} | {tiny:.3} | {large:.3} |");
     }
 }

@@ -1,6 +1,7 @@
 //! Prints the tables of `docs/speed.md`: `cargo bench --bench speed [-- [--TABLE]... [PICTURE]]`.
 //! With `--gallery` it writes `docs/gallery.md` instead.
 
+mod cpu;
 mod effects;
 mod gallery;
 #[path = "../../tests/suite/support/gl.rs"]
@@ -61,7 +62,7 @@ fn main() {
             "--cases" => print_cases(folder, &yardstick),
             "--socket" => println!("\nOne socket passes {:.0} commands a second.", commands_a_second(folder)),
             "--growth" => growth::print_tables(folder),
-            "--cpu" => growth::print_cpu_share(folder),
+            "--cpu" => cpu::print_table(folder),
             "--workbench" => workbench::print_table(folder, &yardstick),
             "--effects" => effects::print_table(folder, &yardstick),
             "--hosted" => hosted::print_table(folder, &yardstick, &picture),
