@@ -92,6 +92,9 @@ impl<'a> Parser<'a> {
                 let defined = is_defined(self.defines, self.word()?).into();
                 if bracketed { self.closed(defined) } else { Ok(defined) }
             }
+            word if word.starts_with(|c: char| c.is_ascii_digit()) && literal(word).is_none() => {
+                Err(format!("`{}` is not a plain number, such as 16 or 0.5", brief(word)))
+            }
             word => Ok(literal(word).or(self.defines.get(word).copied()).map_or(0.0, Literal::number)),
         }
     }

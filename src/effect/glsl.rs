@@ -66,7 +66,7 @@ pub fn expand(
         row.into_iter().for_each(|index| _ = writeln!(bridge.glsl, "const int {name} = {};", index + 1));
     }
     let (main, wgsl_entry) = bridge.entry(entry, named.contains("gl_FragCoord"));
-    let code = code.between(&bridge.glsl, &main);
+    let code = code.between(&bridge.glsl, &main)?;
     let mut listing = Listing::new(start.clone());
     Unit::new(&code, Stage::Fragment, &mut Faults::default())?.start_at("postfx_main").write(&mut listing, |_| None);
     listing.add("void main() { postfx_main(); }");

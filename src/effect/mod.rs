@@ -70,7 +70,7 @@ impl Effect {
         if file.path.extension().is_some_and(|ending| ending == "json") {
             return Self::new(Body::Passes, Json::parse(&file)?, file);
         }
-        let json = match tokens::manifest_comment(&file.text) {
+        let json = match tokens::manifest_comment(&file.text, !glsl::is_glsl(&file)) {
             Some(part) => Json::parse_part(&file, part)?,
             None => Json::parse(&Source::new(&file.path, "{}"))?,
         };

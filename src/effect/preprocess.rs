@@ -3,9 +3,10 @@
 use super::{check_shader_name, condition, tokens};
 use crate::{
     assets,
-    error::{Result, Source, Span, unknown},
+    error::{Error, Result, Source, Span, unknown},
+    glsl::Branches,
     limits,
-    spec::Literal,
+    spec::{self, Literal},
 };
 use indexmap::IndexMap;
 use std::{collections::HashSet, ops::Range, path::PathBuf, sync::Arc};
@@ -64,14 +65,6 @@ struct Expander<'a, 'f> {
     bytes_read: usize,
 }
 
-struct Branch {
-    span: Span,
-    active: bool,
-    /// No later branch of this `#if` can be taken.
-    settled: bool,
-    past_else: bool,
-}
-
 impl Expander<'_, '_> {
     fn file(&mut self, file: &Arc<Source>) -> Result<()> {
         let identity = assets::tidied(&file.path);
@@ -94,53 +87,37 @@ impl Expander<'_, '_> {
         let text = tokens::blank_comments(&file.text)
             .map_err(|at| file.span(at..at + 2).error("this comment is never closed"))?;
         self.out.words.extend(tokens::scan(&text).iter().filter(|word| word.is_name).map(|word| word.text.into()));
-        let (mut branches, mut start) = (Vec::<Branch>::new(), 0);
+        let (mut branches, mut start) = (Branches::default(), 0);
         for line in text.split('\n') {
             let span = file.span(start + line.len() - line.trim_start().len()..start + line.trim_end().len());
             start += line.len() + 1;
             if let Some(directive) = line.trim().strip_prefix('#') {
                 self.directive(directive.trim_start(), &span, &mut branches).map_err(|error| error.or_at(&span))?;
-            } else if !line.trim().is_empty() && branches.last().is_none_or(|branch| branch.active) {
+            } else if !line.trim().is_empty() && branches.is_active() {
                 self.out.lines.push((self.out.text.len(), span));
                 self.out.text += line.trim();
                 self.out.text.push('\n');
             }
         }
         self.open.pop();
-        branches.last().map_or(Ok(()), |branch| Err(branch.span.error("this `#if` has no `#endif`")))
+        branches.finish()
     }
 
-    fn directive(&mut self, line: &str, span: &Span, branches: &mut Vec<Branch>) -> Result<()> {
+    fn directive(&mut self, line: &str, span: &Span, branches: &mut Branches) -> Result<()> {
         let (verb, rest) = line.split_at(line.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(line.len()));
         let (rest, defines) = (rest.trim(), &self.out.defines);
-        let active = branches.last().is_none_or(|branch| branch.active);
+        let holds = || match verb {
+            "if" | "elif" => Ok(condition::holds(rest, defines)?),
+            _ if spec::is_name(rest) => Ok(condition::is_defined(defines, rest) == (verb == "ifdef")),
+            _ => Err(format!("`#{verb}` takes one name; for more, write `#if` with `defined(NAME)`").into()),
+        };
         match verb {
-            "if" | "ifdef" | "ifndef" => {
-                let taken = match verb {
-                    _ if !active => false,
-                    "if" => condition::holds(rest, defines)?,
-                    _ => condition::is_defined(defines, rest) == (verb == "ifdef"),
-                };
-                branches.push(Branch {
-                    span: span.clone(),
-                    active: taken,
-                    settled: taken || !active,
-                    past_else: false,
-                });
-            }
-            "elif" | "else" => {
-                let branch = branches.last_mut().filter(|branch| !branch.past_else);
-                let branch = branch.ok_or_else(|| format!("this `#{verb}` belongs to no `#if`"))?;
-                branch.active = !branch.settled && (verb == "else" || condition::holds(rest, defines)?);
-                (branch.settled, branch.past_else) = (branch.settled || branch.active, verb == "else");
-            }
-            "endif" => drop(branches.pop().ok_or_else(|| "this `#endif` belongs to no `#if`".to_owned())?),
-            _ if !active => {}
-            "include" => self.include(rest, &span.source)?,
-            "define" => self.define(rest)?,
-            _ => return Err(unknown("directive", verb, DIRECTIVES).into()),
+            "else" if !rest.is_empty() => Err(Error::new("`#else` takes no condition; write `#elif`")),
+            _ if branches.consume(verb, span, holds)? => Ok(()),
+            "include" => self.include(rest, &span.source),
+            "define" => Ok(self.define(rest)?),
+            _ => Err(unknown("directive", verb, DIRECTIVES).into()),
         }
-        Ok(())
     }
 
     fn include(&mut self, argument: &str, from: &Source) -> Result<()> {

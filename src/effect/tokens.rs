@@ -18,25 +18,30 @@ impl Token<'_> {
     }
 }
 
-/// The length of the comment that `text` starts with. Block comments nest.
-fn comment_length(text: &str) -> Option<usize> {
+struct Comment<'a> {
+    text: &'a str,
+    is_closed: bool,
+}
+
+/// The comment that `text` starts with. A block comment `nests` in WGSL, and not in GLSL.
+fn comment(text: &str, nests: bool) -> Option<Comment<'_>> {
     if text.starts_with("//") {
-        return Some(text.find('\n').unwrap_or(text.len()));
+        return Some(Comment { text: text.split('\n').next()?, is_closed: true });
     }
     let bytes = text.strip_prefix("/*").map(|_| text.as_bytes())?;
     let (mut at, mut open) = (2, 1);
     while open > 0 && at < bytes.len() {
         (open, at) = match &bytes[at..] {
-            [b'/', b'*', ..] => (open + 1, at + 2),
+            [b'/', b'*', ..] if nests => (open + 1, at + 2),
             [b'*', b'/', ..] => (open - 1, at + 2),
             _ => (open, at + 1),
         };
     }
-    Some(at)
+    Some(Comment { text: &text[..at], is_closed: open == 0 })
 }
 
 /// The inside of the first block comment, if only comments precede it and it holds an object.
-pub fn manifest_comment(text: &str) -> Option<Range<usize>> {
+pub fn manifest_comment(text: &str, nests: bool) -> Option<Range<usize>> {
     let mut at = 0;
     loop {
         at = text.len() - text[at..].trim_start().len();
@@ -44,7 +49,7 @@ pub fn manifest_comment(text: &str) -> Option<Range<usize>> {
             at += text[at..].find('\n')?;
             continue;
         }
-        let comment = &text[at..at + comment_length(&text[at..])?];
+        let comment = comment(&text[at..], nests)?.text;
         let inside = comment.strip_prefix("/*").map(|rest| rest.trim_start_matches('*'));
         if let Some(inside) = inside.filter(|inside| inside.trim_start().starts_with('{')) {
             let start = at + comment.len() - inside.len();
@@ -59,14 +64,16 @@ pub fn blank_comments(text: &str) -> Result<String, usize> {
     let mut blanked = String::with_capacity(text.len());
     while let Some(slash) = text[blanked.len()..].find('/') {
         blanked += &text[blanked.len()..][..slash];
-        let rest = &text[blanked.len()..];
-        match comment_length(rest).map(|length| &rest[..length]) {
-            Some(comment) if comment.starts_with("/*") && !comment[2..].ends_with("*/") => return Err(blanked.len()),
-            Some(comment) => blanked.extend(comment.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' })),
+        match comment(&text[blanked.len()..], true) {
+            Some(Comment { is_closed: false, .. }) => return Err(blanked.len()),
+            Some(Comment { text, .. }) => {
+                blanked.extend(text.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }))
+            }
             None => blanked.push('/'),
         }
     }
-    Ok(blanked.clone() + &text[blanked.len()..])
+    blanked += &text[blanked.len()..];
+    Ok(blanked)
 }
 
 /// Words, numbers and single marks of a text that has no comments.

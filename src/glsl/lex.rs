@@ -1,6 +1,6 @@
 //! Words, numbers and marks, line by line, without comments.
 
-use crate::error::{Source, Span};
+use crate::error::{Result, Source, Span};
 use std::sync::Arc;
 
 const LONG_MARKS: [&str; 22] = [
@@ -30,7 +30,7 @@ impl Token {
 }
 
 /// No line is empty.
-pub fn lines(file: &Arc<Source>) -> Vec<Vec<Token>> {
+pub fn lines(file: &Arc<Source>) -> Result<Vec<Vec<Token>>> {
     let (text, mut at, mut lines) = (&file.text, 0, vec![Vec::new()]);
     while let Some(first) = text[at..].chars().next() {
         let rest = &text[at..];
@@ -39,7 +39,11 @@ pub fn lines(file: &Arc<Source>) -> Vec<Vec<Token>> {
                 let end = rest.match_indices('\n').map(|(at, _)| at).find(|&at| !rest[..at].ends_with('\\'));
                 (end.unwrap_or(rest.len()), false)
             }
-            '/' if rest.starts_with("/*") => (rest[2..].find("*/").map_or(rest.len(), |end| end + 4), false),
+            '/' if rest.starts_with("/*") => {
+                let end =
+                    rest[2..].find("*/").ok_or_else(|| file.span(at..at + 2).error("this comment is never closed"))?;
+                (end + 4, false)
+            }
             '\\' if rest[1..].trim_start_matches([' ', '\t']).starts_with('\n') => {
                 (rest.find('\n').unwrap_or(0) + 1, false)
             }
@@ -54,7 +58,7 @@ pub fn lines(file: &Arc<Source>) -> Vec<Vec<Token>> {
         at += length;
     }
     lines.retain(|line| !line.is_empty());
-    lines
+    Ok(lines)
 }
 
 fn token_length(text: &str) -> usize {

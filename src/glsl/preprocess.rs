@@ -1,7 +1,7 @@
 //! Imports, includes and conditions. It is ours, since we need its tokens, and a limit on them.
 
 use super::{
-    condition,
+    Branches, condition,
     lex::{self, Token},
     macros::Macros,
 };
@@ -54,22 +54,14 @@ pub struct Preprocessed {
 
 impl Preprocessed {
     /// With code of our own around it, for which the start of the file is to blame.
-    pub fn between(self, before: &str, after: &str) -> Self {
-        let ours = |text| {
-            lex::lines(&Source::new("", text))
-                .concat()
-                .into_iter()
-                .map(|token| Token { span: self.file.clone(), ..token })
+    pub fn between(self, before: &str, after: &str) -> Result<Self> {
+        let ours = |text| -> Result<_> {
+            let tokens = lex::lines(&Source::new("", text))?.into_iter().flatten();
+            Ok(tokens.map(|token| Token { span: self.file.clone(), ..token }))
         };
-        Self { tokens: ours(before).chain(self.tokens).chain(ours(after)).collect(), file: self.file.clone(), ..self }
+        let tokens = ours(before)?.chain(self.tokens).chain(ours(after)?).collect();
+        Ok(Self { tokens, ..self })
     }
-}
-
-struct Branch {
-    span: Span,
-    active: bool,
-    /// No later branch of this `#if` can be taken.
-    settled: bool,
 }
 
 struct Preprocessor<'a, 'f> {
@@ -104,7 +96,7 @@ pub fn preprocess(
         let version = format!("__VERSION__ {}", own.out.version);
         let features = FEATURES.map(|name| format!("GL_{name} 1"));
         for define in defines.iter().chain([&version, &"__FILE__ 0".into()]).chain(&features) {
-            own.macros.define(&lex::lines(&Source::new(&file.path, define)).concat())?;
+            own.macros.define(&lex::lines(&Source::new(&file.path, define))?.concat())?;
         }
         own.macros.pin_all();
         own.run(lines, 0)
@@ -153,7 +145,7 @@ impl Preprocessor<'_, '_> {
             .into());
         }
         let mut lines = Vec::new();
-        for line in lex::lines(file) {
+        for line in lex::lines(file)? {
             match directive(&line) {
                 Some(("moj_import", _)) => {
                     let found = self.request(Directive::Import, &line, base)?;
@@ -174,42 +166,28 @@ impl Preprocessor<'_, '_> {
     }
 
     fn run(&mut self, lines: Vec<Vec<Token>>, depth: usize) -> Result<()> {
-        let (mut branches, mut code) = (Vec::<Branch>::new(), Vec::new());
+        let (mut branches, mut code) = (Branches::default(), Vec::new());
         for line in lines {
             if let Some((verb, rest)) = directive(&line) {
                 self.out.tokens.extend(self.macros.expand(std::mem::take(&mut code), 0)?);
-                self.obey(verb, rest, &line, &mut branches, depth).map_err(|error| error.or_at(&whole(&line)))?;
-            } else if branches.last().is_none_or(|branch| branch.active) {
+                let (span, placed) = (whole(&line), |error: Error| error.or_at(&whole(&line)));
+                if verb == "else" && !rest.is_empty() {
+                    self.warnings.add(span.error("`#else` takes no condition, and a strict driver refuses one"));
+                }
+                if !branches.consume(verb, &span, || self.holds(verb, rest)).map_err(placed)? {
+                    self.obey(verb, rest, &line, depth).map_err(placed)?;
+                }
+            } else if branches.is_active() {
                 code.extend(line);
             }
         }
         self.out.tokens.extend(self.macros.expand(code, 0)?);
-        branches.last().map_or(Ok(()), |branch| Err(branch.span.error("this `#if` has no `#endif`")))
+        branches.finish()
     }
 
-    fn obey(
-        &mut self,
-        verb: &str,
-        rest: &[Token],
-        line: &[Token],
-        branches: &mut Vec<Branch>,
-        depth: usize,
-    ) -> Result<()> {
-        let (active, span) = (branches.last().is_none_or(|branch| branch.active), whole(line));
-        let stray = || Error::new(format!("this `#{verb}` belongs to no `#if`"));
+    fn obey(&mut self, verb: &str, rest: &[Token], line: &[Token], depth: usize) -> Result<()> {
+        let span = whole(line);
         match verb {
-            "if" | "ifdef" | "ifndef" => {
-                let is_defined = rest.first().is_some_and(|name| self.macros.has(&name.text));
-                let taken = active && if verb == "if" { self.holds(rest)? } else { is_defined == (verb == "ifdef") };
-                branches.push(Branch { span, active: taken, settled: taken || !active });
-            }
-            "elif" | "else" => {
-                let branch = branches.last_mut().ok_or_else(stray)?;
-                branch.active = !branch.settled && (verb == "else" || self.holds(rest)?);
-                branch.settled |= branch.active;
-            }
-            "endif" => drop(branches.pop().ok_or_else(stray)?),
-            _ if !active => {}
             "define" => self.macros.define(rest)?,
             "undef" => rest.iter().for_each(|name| self.macros.remove(&name.text)),
             "include" => {
@@ -228,7 +206,11 @@ impl Preprocessor<'_, '_> {
         Ok(())
     }
 
-    fn holds(&mut self, mut rest: &[Token]) -> Result<bool> {
+    fn holds(&mut self, verb: &str, mut rest: &[Token]) -> Result<bool> {
+        if matches!(verb, "ifdef" | "ifndef") {
+            let name = rest.first().ok_or_else(|| format!("`#{verb}` needs a name"))?;
+            return Ok(self.macros.has(&name.text) == (verb == "ifdef"));
+        }
         let mut tokens = Vec::new();
         while let [first, others @ ..] = rest {
             let asked = match others {

@@ -8,6 +8,7 @@ mod depth;
 mod includes;
 mod lens;
 mod moments;
+mod own;
 mod starters;
 mod yard;
 

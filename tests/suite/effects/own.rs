@@ -1,0 +1,72 @@
+//! Effects that users write: their directives, their includes, and what is refused in them.
+
+use super::grey;
+use crate::support::{
+    assert_holds,
+    host::{Gpu, Host},
+    load, try_load,
+};
+use serde_json::json;
+
+const KEEP: &str = "fn color(c: vec4f, uv: vec2f) -> vec4f { return c; }";
+const KEEP_IN_GLSL: &str = "vec4 color(vec4 c, vec2 uv) { return c; }";
+
+#[track_caller]
+fn assert_refused(file: &str, text: &str, expected: &str) {
+    let error = try_load(json!({ "passes": [{ "effect": "own" }] }), &[(file, text)]).unwrap_err();
+    assert_holds(error, &[&format!("{file}:{expected}")]);
+}
+
+/// The red that the effect `own` makes of a grey of 100.
+#[track_caller]
+fn red(files: &[(&str, &str)]) -> u8 {
+    Host::new(&Gpu::first(), load(json!({ "passes": [{ "effect": "own" }] }), files), &grey([2, 2], 100)).show(0.0)
+        [(0, 0)][0]
+}
+
+#[test]
+fn what_is_left_open_or_closed_twice_is_a_fault_at_its_line_in_both_languages() {
+    for (file, keep) in [("own.wgsl", KEEP), ("own.glsl", KEEP_IN_GLSL)] {
+        for (tail, expected) in [
+            ("  /* open", "2:3: this comment is never closed"),
+            ("#if 1", "2:1: this `#if` has no `#endif`"),
+            ("#endif", "2:1: this `#endif` belongs to no `#if`"),
+            ("#if 0\n#else\n#else\n#endif", "4:1: this `#else` belongs to no `#if`"),
+            ("#if 0\n#else\n#elif 1\n#endif", "4:1: this `#elif` belongs to no `#if`"),
+            ("#ifdef\n#endif", "2:1: `#ifdef` "),
+        ] {
+            assert_refused(file, &format!("{keep}\n{tail}"), expected);
+        }
+    }
+}
+
+#[test]
+fn only_the_first_branch_that_holds_is_taken_in_both_languages() {
+    let picked = |level: fn(u8) -> String| {
+        let [a, b, c, d, e] = [10, 20, 30, 40, 50].map(level);
+        format!(
+            "#if 0\n#if )\n{a}\n#else\n{b}\n#endif\n#elif 2 > 1\n#ifndef X\n{c}\n#endif\n#elif )\n{d}\n#else\n{e}\n#endif"
+        )
+    };
+    let wgsl = picked(|level| format!("fn pixel(uv: vec2f) -> vec4f {{ return vec4f({level}) / 255.0; }}"));
+    let glsl = picked(|level| format!("vec4 pixel(vec2 uv) {{ return vec4({level}) / 255.0; }}"));
+    assert_eq!([red(&[("own.wgsl", &wgsl)]), red(&[("own.glsl", &glsl)])], [30, 30]);
+}
+
+#[test]
+fn a_condition_that_would_be_misread_is_refused() {
+    for (head, expected) in [
+        ("#if 0\n#else if 0", "2:1: `#else` takes no condition; write `#elif`"),
+        ("#ifdef A && B", "1:1: `#ifdef` takes one name"),
+        ("#if STEPS == 4u", "1:1: `4u` is not a plain number"),
+    ] {
+        assert_refused("own.wgsl", &format!("{head}\n{KEEP}\n#endif"), expected);
+    }
+}
+
+#[test]
+fn comments_nest_in_wgsl_and_not_in_glsl() {
+    assert_refused("own.wgsl", &format!("{KEEP}\n/* /* */"), "2:1: this comment is never closed");
+    let head = "/* Like shaders/*.fsh */\n/* { \"params\": { \"gain\": 2 } } */\n";
+    assert_eq!(red(&[("own.glsl", &(head.to_owned() + &KEEP_IN_GLSL.replace("c;", "c * params.gain;")))]), 200);
+}
