@@ -3,11 +3,12 @@
 use super::{
     Effect, Shader, glsl,
     preprocess::{self, Include},
+    tokens,
 };
 use crate::{
     assets::{self, Assets, BUILT_IN_EFFECTS},
     channel::Table,
-    error::{Result, Source, unknown},
+    error::{Error, Result, Source, unknown},
     limits,
     spec::Literal,
 };
@@ -29,6 +30,15 @@ pub struct Library<'a> {
     folders: Vec<PathBuf>,
     effects: HashMap<(PathBuf, String), Option<Rc<Effect>>>,
     variants: HashMap<(PathBuf, String), Option<Variant>>,
+    /// By tidied path, so that two spellings of one file give one source.
+    includes: HashMap<PathBuf, Candidate>,
+}
+
+/// A file that an `#include` may mean.
+#[derive(Clone)]
+struct Candidate {
+    file: Arc<Source>,
+    is_whole_shader: bool,
 }
 
 impl<'a> Library<'a> {
@@ -37,7 +47,7 @@ impl<'a> Library<'a> {
         let own = [home.to_owned(), home.join("effects"), home.join("../effects")];
         let own = own.into_iter().filter(|_| !assets::is_built_in(pipeline));
         let folders = own.chain([BUILT_IN_EFFECTS.into()]).collect();
-        Self { assets, folders, effects: HashMap::new(), variants: HashMap::new() }
+        Self { assets, folders, effects: HashMap::new(), variants: HashMap::new(), includes: HashMap::new() }
     }
 
     /// Where a name is looked for when the file `user` asks for it. A built-in effect keeps to its own
@@ -51,18 +61,14 @@ impl<'a> Library<'a> {
         folders
     }
 
-    fn find(&mut self, kind: &str, name: &str, folders: &[PathBuf], endings: &[&str]) -> Result<Arc<Source>> {
-        let (stem, endings) = match endings.iter().find(|&ending| name.ends_with(ending)) {
-            Some(ending) => (&name[..name.len() - ending.len()], std::slice::from_ref(ending)),
-            None => (name, endings),
-        };
-        let stem = stem.replace('\\', "/");
-        let paths =
-            folders.iter().flat_map(|folder| endings.iter().map(|ending| folder.join(format!("{stem}{ending}"))));
-        self.assets.first_text(paths)?.ok_or_else(|| {
-            let of_its_kind = folders.iter().filter(|folder| kind != "include" || folder.ends_with(kind));
-            unknown(kind, name, of_its_kind.flat_map(|folder| self.assets.names_in(folder, endings))).into()
-        })
+    fn unknown<'f>(
+        &self,
+        kind: &str,
+        name: &str,
+        folders: impl Iterator<Item = &'f PathBuf>,
+        endings: &[&str],
+    ) -> Error {
+        unknown(kind, name, folders.flat_map(|folder| self.assets.names_in(folder, endings))).into()
     }
 
     /// `None` if it is broken and an earlier call has said why.
@@ -71,10 +77,11 @@ impl<'a> Library<'a> {
         if let Some(known) = self.effects.get(&key) {
             return Ok(known.clone());
         }
-        let effect = match self.find("effect", name, &self.folders(user), &EFFECT_ENDINGS) {
-            Ok(file) => Effect::parse(file),
-            Err(_) if name == "copy" => Effect::copy(),
-            Err(error) => return Err(error),
+        let folders = self.folders(user);
+        let effect = match self.assets.first_text(paths(name, &folders, &EFFECT_ENDINGS))? {
+            Some(file) => Effect::parse(file),
+            None if name == "copy" => Effect::copy(),
+            None => return Err(self.unknown("effect", name, folders.iter(), &EFFECT_ENDINGS)),
         };
         let effect = effect.map(Rc::new);
         self.effects.insert(key, effect.as_ref().ok().cloned());
@@ -114,24 +121,56 @@ impl<'a> Library<'a> {
         if glsl::is_glsl(&found) {
             return Ok([None, Some(found)]);
         }
-        let beside = self.assets.text(&found.path.with_extension("glsl"))?;
-        Ok([Some(found), beside])
+        let beside = self.candidate(&found.path.with_extension("glsl"))?.filter(|beside| !beside.is_whole_shader);
+        Ok([Some(found), beside.map(|beside| beside.file)])
     }
 
     fn include_among(&mut self, wanted: Include, user: &Source, endings: &[&str]) -> Result<Arc<Source>> {
-        match wanted {
-            Include::Relative(file) => match self.assets.text(&assets::beside(&user.path, file))? {
-                Some(found) => Ok(found),
-                None => self.include_among(Include::ByName(file), user, endings),
-            },
-            Include::ByName(name) => {
-                let folders = self.folders(&user.path).into_iter().flat_map(|folder| [folder.join("include"), folder]);
-                // An effect `fog` may well include a `<fog>`, which is then not itself.
-                let is_user =
-                    |folder: &PathBuf| endings.iter().any(|ending| folder.join(format!("{name}{ending}")) == user.path);
-                let (itself, others): (Vec<_>, Vec<_>) = folders.partition(is_user);
-                self.find("include", name, &[others, itself].concat(), endings)
+        let name = match wanted {
+            Include::Relative(name) if let Some(found) = self.candidate(&assets::beside(&user.path, name))? => {
+                return Ok(found.file);
+            }
+            Include::Relative(name) | Include::ByName(name) => name,
+        };
+        let folders = self.folders(&user.path).into_iter().flat_map(|folder| [folder.join("include"), folder]);
+        let folders: Vec<_> = folders.collect();
+        // `<depth>` means an effect of that name, or last of all the file that asks, only if no include has it.
+        let (mut shader, mut itself) = (None, None);
+        for path in paths(name, &folders, endings) {
+            match self.candidate(&path)? {
+                Some(found) if assets::tidied(&path) == assets::tidied(&user.path) => itself = Some(found.file),
+                Some(found) if found.is_whole_shader => shader = shader.or(Some(found.file)),
+                Some(found) => return Ok(found.file),
+                None => {}
             }
         }
+        let only_includes = folders.iter().filter(|folder| folder.ends_with("include"));
+        shader.or(itself).ok_or_else(|| self.unknown("include", name, only_includes, endings))
     }
+
+    fn candidate(&mut self, path: &Path) -> Result<Option<Candidate>> {
+        let key = assets::tidied(path);
+        if !self.includes.contains_key(&key)
+            && let Some(file) = self.assets.text(path)?
+        {
+            self.includes.insert(key.clone(), Candidate { is_whole_shader: is_whole_shader(&file), file });
+        }
+        Ok(self.includes.get(&key).cloned())
+    }
+}
+
+/// Where a file of this name may be, in order. The name may bring its ending.
+fn paths(name: &str, folders: &[PathBuf], endings: &[&str]) -> Vec<PathBuf> {
+    let endings = if endings.iter().any(|ending| name.ends_with(ending)) { &[""] } else { endings };
+    let name = &name.replace('\\', "/");
+    folders.iter().flat_map(|folder| endings.iter().map(move |ending| folder.join(format!("{name}{ending}")))).collect()
+}
+
+/// Whether it defines the function of an effect, in either language, or of a scene's material.
+fn is_whole_shader(file: &Source) -> bool {
+    let text = tokens::blank_comments(&file.text).unwrap_or_else(|_| file.text.clone());
+    tokens::scan(&text).windows(3).any(|three| {
+        let head = [0, 1, 2].map(|at| three[at].text);
+        matches!(head, ["fn" | "vec4", "color" | "pixel", "("] | ["fn", "vertex" | "fragment", "("])
+    })
 }

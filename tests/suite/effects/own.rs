@@ -70,3 +70,25 @@ fn comments_nest_in_wgsl_and_not_in_glsl() {
     let head = "/* Like shaders/*.fsh */\n/* { \"params\": { \"gain\": 2 } } */\n";
     assert_eq!(red(&[("own.glsl", &(head.to_owned() + &KEEP_IN_GLSL.replace("c;", "c * params.gain;")))]), 200);
 }
+
+#[test]
+fn an_effect_named_like_an_include_does_not_hide_it() {
+    let wgsl = format!("#include <color>\n{}", KEEP.replace("c;", "vec4f(luma(vec3f(0, 1, 0)));"));
+    let glsl = format!("#include <color>\n{}", KEEP_IN_GLSL.replace("c;", "vec4(luma(vec3(0, 1, 0)));"));
+    for own in [("own.wgsl", &*wgsl), ("own.glsl", &*glsl)] {
+        // 0.7152 of 255.
+        assert_eq!(red(&[own, ("color.wgsl", KEEP), ("effects/color.glsl", KEEP_IN_GLSL)]), 182);
+        assert_eq!(red(&[own, ("color.wgsl", "fn luma(rgb: vec3f) -> f32 { return 0.2; }")]), 51, "an include does");
+    }
+    let wrapper = "/* { \"params\": { \"amount\": 1 } } */\n#include <invert>";
+    assert_eq!(red(&[("own.wgsl", wrapper)]), 155, "an effect can still be included");
+}
+
+#[test]
+fn a_glsl_file_is_included_once_under_any_spelling() {
+    let own = format!(
+        "#include \"twice.glsl\"\n#include \"parts/../twice.glsl\"\n{}",
+        KEEP_IN_GLSL.replace("c;", "twice(c);")
+    );
+    assert_eq!(red(&[("own.glsl", &own), ("twice.glsl", "vec4 twice(vec4 c) { return 2.0 * c; }")]), 200);
+}
