@@ -5,9 +5,9 @@ use crate::{
     limits,
 };
 use naga::{
-    Function, Module, Statement, TypeInner,
+    Function, Module, Statement, TypeInner, WithSpan,
     common::wgsl::TypeContext,
-    valid::{ExpressionError, FunctionError, ValidationError},
+    valid::{Capabilities, ExpressionError, FunctionError, ModuleInfo, ValidationError, ValidationFlags, Validator},
 };
 
 /// Naga recurses along an expression, and the caller's stack may be a small one.
@@ -22,6 +22,11 @@ pub fn on_deep_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result
 /// Parses a program that we put together.
 pub fn translate(text: &str) -> Result<Module> {
     naga::front::wgsl::parse_str(text).map_err(|error| error.emit_to_string(text).into())
+}
+
+/// Allows only what every device has.
+pub fn validate(module: &Module) -> Result<ModuleInfo, Box<WithSpan<ValidationError>>> {
+    Ok(Validator::new(ValidationFlags::all(), Capabilities::default()).validate(module)?)
 }
 
 /// Refuses what would keep a driver compiling, or allocating, without end.

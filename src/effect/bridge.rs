@@ -1,6 +1,6 @@
 //! Lets GLSL call WGSL. Each call goes to an empty stub, which gets its body once the GLSL is WGSL too.
 
-use super::{Entry, PRELUDE, tokens};
+use super::{Entry, is_prelude_function, tokens};
 use naga::{Expression, Handle, Literal, Module, ScalarKind, Type, TypeInner};
 use std::{collections::HashSet, fmt::Write};
 
@@ -64,8 +64,7 @@ impl<'a> Bridge<'a> {
         }
         for (_, function) in module.functions.iter() {
             let Some(name) = &function.name else { continue };
-            let alias =
-                Some(camel_case(name)).filter(|alias| alias != name && PRELUDE.contains(&format!("fn {name}(")));
+            let alias = Some(camel_case(name)).filter(|alias| alias != name && is_prelude_function(name));
             for spelling in alias.iter().chain([name]).filter(|spelling| is_wanted(spelling)) {
                 self.function(spelling, name, function);
             }

@@ -13,10 +13,10 @@ use crate::{
     channel::Table,
     error::{Error, Faults, Result, Source, Span},
     glsl::{self, Listing, Preprocessed, Request, Stage, Unit},
+    shader_ir,
     spec::Literal,
 };
 use indexmap::IndexMap;
-use naga::valid::{Capabilities, ValidationFlags, Validator};
 use std::{collections::HashSet, fmt::Write, sync::Arc};
 
 const HEADER: &str = "#define postfx_dFdy dFdy\nvec4 postfx_FragCoord;\n";
@@ -150,9 +150,7 @@ fn to_wgsl(mut module: naga::Module) -> Result<String, String> {
     for (handle, kind) in structs.map(|(handle, kind)| (handle, kind.clone())).collect::<Vec<_>>() {
         module.types.replace(handle, naga::Type { name: numbered.next().flatten(), ..kind });
     }
-    let info = Validator::new(ValidationFlags::all(), Capabilities::default())
-        .validate(&module)
-        .map_err(|error| error.to_string())?;
+    let info = shader_ir::validate(&module).map_err(|error| error.to_string())?;
     naga::back::wgsl::write_string(&module, &info, naga::back::wgsl::WriterFlags::empty())
         .map_err(|error| error.to_string())
 }

@@ -138,6 +138,10 @@ pub fn check_shader_name(name: &str) -> Result<(), String> {
     }
 }
 
+fn is_prelude_function(name: &str) -> bool {
+    PRELUDE.contains(&format!("fn {name}("))
+}
+
 fn read_params(manifest: &Manifest, json: &Json) -> Result<IndexMap<String, Param>> {
     if manifest.params.len() > limits::PARAMS {
         return Err(json.error(format!("over the limit of {} parameters", limits::PARAMS)));
@@ -179,7 +183,9 @@ fn read_inputs(manifest: &Manifest, json: &Json) -> Result<IndexMap<String, Opti
     }
     for name in inputs.keys() {
         check_shader_name(name).map_err(|cause| json.key_error(name, cause))?;
-        if ["main", "output", "params", "frame", "color", "pixel"].contains(&name.as_str()) {
+        let is_a_size = name.strip_suffix("_size").is_some_and(|of| of == "output" || inputs.contains_key(of));
+        let is_reserved = ["main", "output", "params", "frame", "color", "pixel"].contains(&name.as_str());
+        if is_a_size || is_reserved || is_prelude_function(name) {
             return Err(
                 json.key_error(name, format!("`{name}` has a meaning of its own; choose another name for the input"))
             );

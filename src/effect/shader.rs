@@ -92,7 +92,10 @@ impl Shader {
         validate::check_spelling(&tokens, expanded)?;
         let named: BTreeSet<&str> = tokens.iter().filter(|token| token.is_name).map(|token| token.text).collect();
         let declared: HashSet<&str> = tokens::module_declarations(&tokens).map(|(_, name)| name.text).collect();
-        let Some(entry) = [Entry::Pixel, Entry::Color].into_iter().find(|entry| declared.contains(entry.name())) else {
+        let is_defined = |entry: &Entry| {
+            tokens::module_declarations(&tokens).any(|(keyword, name)| keyword == "fn" && name.text == entry.name())
+        };
+        let Some(entry) = [Entry::Pixel, Entry::Color].into_iter().find(is_defined) else {
             let expected = "`fn color(c: vec4f, uv: vec2f) -> vec4f` or `fn pixel(uv: vec2f) -> vec4f`";
             return Err(effect.file.span(0..0).error(format!("an effect needs {expected}")));
         };

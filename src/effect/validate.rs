@@ -12,11 +12,11 @@ use crate::{
     channel::Table,
     error::{Error, Result},
     limits,
-    shader_ir::{check_size, in_plain_words},
+    shader_ir::{self, check_size, in_plain_words},
 };
 use naga::{
     Function, Handle, Module, TypeInner,
-    valid::{Capabilities, FunctionInfo, ModuleInfo, ShaderStages, ValidationFlags, Validator},
+    valid::{FunctionInfo, GlobalUse, ModuleInfo, ShaderStages},
 };
 use std::{collections::HashMap, fmt::Write};
 
@@ -32,7 +32,9 @@ pub fn check_spelling(tokens: &[Token], expanded: &Expanded) -> Result<()> {
                 "an effect has no directives, since it shares a program with others".into()
             }
             "override" => "an effect has no `override`; use a parameter or a define".into(),
-            "group" | "binding" | "vertex" | "fragment" | "compute" if is_attribute => {
+            "group" | "binding" | "vertex" | "fragment" | "compute" | "builtin" | "location" | "interpolate"
+                if is_attribute =>
+            {
                 "postfx writes the bindings and entry points; list textures in the manifest's `inputs`".into()
             }
             name if token.is_name && name.to_lowercase().starts_with("postfx") => {
@@ -79,11 +81,23 @@ pub fn parse(text: &str, expanded: &Expanded, channels: &Table) -> Result<(Modul
         };
         blame(expanded, place, message)
     })?;
-    let info = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module).map_err(|error| {
+    let info = shader_ir::validate(&module).map_err(|error| {
         let narrowest = error.spans().filter_map(|(span, _)| theirs(*span)).min_by_key(ExactSizeIterator::len);
         blame(expanded, narrowest, in_plain_words(error.as_inner(), &module))
     })?;
+    if let Some(span) = only_for_compute(&module, &info) {
+        return Err(blame(expanded, theirs(span), "only a compute shader has workgroups and barriers".into()));
+    }
     Ok((module, info))
+}
+
+/// Naga minds these only in an entry point, and a driver may crash on them.
+fn only_for_compute(module: &Module, info: &ModuleInfo) -> Option<naga::Span> {
+    let (globals, functions) = (&module.global_variables, &module.functions);
+    let global = globals.iter().find(|(_, global)| global.space == naga::AddressSpace::WorkGroup);
+    let function =
+        functions.iter().find(|&(handle, _)| !info[handle].available_stages.contains(ShaderStages::FRAGMENT));
+    global.map(|(handle, _)| globals.get_span(handle)).or(function.map(|(handle, _)| functions.get_span(handle)))
 }
 
 /// Functions in the place of those that the plan will write for each input.
@@ -141,7 +155,10 @@ impl Checked {
 
     /// For each function and variable, whether it is the same in every pixel, given the same arguments.
     pub fn steadiness(&self) -> HashMap<&str, bool> {
-        let is_steady = |name: &str| matches!(name, "frame" | "params" | "postfx_data");
+        let sets_params = self.module.global_variables.iter().any(|(handle, global)| {
+            global.name.as_deref() == Some("params") && self.info[self.entry][handle].contains(GlobalUse::WRITE)
+        });
+        let is_steady = |name: &str| matches!(name, "frame" | "postfx_data") || (name == "params" && !sets_params);
         let globals = self.module.global_variables.iter().filter_map(|(_, global)| global.name.as_deref());
         let functions = self.module.functions.iter().filter_map(|(handle, function)| {
             let info = &self.info[handle];

@@ -7,9 +7,7 @@ use super::{
 };
 use crate::{error::Result, shader_ir};
 use naga::{
-    BinaryOperator, Expression, MathFunction, Module, ScalarKind, ShaderStage, TypeInner,
-    back::glsl,
-    valid::{Capabilities, ModuleInfo, ValidationFlags, Validator},
+    BinaryOperator, Expression, MathFunction, Module, ScalarKind, ShaderStage, TypeInner, back::glsl, valid::ModuleInfo,
 };
 use std::fmt::Write;
 
@@ -64,8 +62,7 @@ fn sampler_name(input: &Input) -> String {
 }
 
 fn validate(module: &Module) -> Result<ModuleInfo, String> {
-    let info = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(module);
-    info.map_err(|error| format!("{:?}; this is a bug in postfx", error.as_inner()))
+    shader_ir::validate(module).map_err(|error| format!("{:?}; this is a bug in postfx", error.as_inner()))
 }
 
 /// One stage with only what it calls, less its `#version`.

@@ -6,7 +6,6 @@ use crate::{
     shader_ir,
 };
 use glslang::{Compiler, CompilerOptions, ShaderInput, ShaderSource, ShaderStage, error::GlslangError};
-use naga::valid::{Capabilities, ValidationFlags, Validator};
 use std::hash::{Hash, Hasher};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -122,8 +121,7 @@ pub fn compile(stage: Stage, header: &str, listing: &Listing) -> Result<naga::Mo
     let options = naga::front::spv::Options { adjust_coordinate_space: false, ..Default::default() };
     let module = naga::front::spv::Frontend::new(super::spirv::mended(words).into_iter(), &options).parse();
     let module = module.map_err(|error| failed(error.to_string()))?;
-    let validated = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module);
-    validated.map_err(|error| failed(shader_ir::in_plain_words(error.as_inner(), &module)))?;
+    shader_ir::validate(&module).map_err(|error| failed(shader_ir::in_plain_words(error.as_inner(), &module)))?;
     Ok(module)
 }
 

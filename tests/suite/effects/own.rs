@@ -92,3 +92,30 @@ fn a_glsl_file_is_included_once_under_any_spelling() {
     );
     assert_eq!(red(&[("own.glsl", &own), ("twice.glsl", "vec4 twice(vec4 c) { return 2.0 * c; }")]), 200);
 }
+
+#[test]
+fn what_no_device_could_draw_is_refused_at_its_line() {
+    for (line, expected) in [
+        ("var<workgroup> total: f32;", "2:1: only a compute shader"),
+        ("fn wait() { workgroupBarrier(); }", "2:1: only a compute shader"),
+        ("struct Place { @builtin(position) at: vec4f }", "2:17: postfx writes the bindings and entry points"),
+    ] {
+        assert_refused("own.wgsl", &format!("{KEEP}\n{line}"), expected);
+    }
+    for input in ["source_size", "read_channel"] {
+        let text = format!("/* {{ \"inputs\": {{ \"{input}\": {{}} }} }} */\n{KEEP}");
+        assert_refused("own.wgsl", &text, &format!("1:18: `{input}` has a meaning of its own"));
+    }
+}
+
+#[test]
+fn only_a_function_is_the_entry() {
+    assert_eq!(red(&[("own.wgsl", &format!("const pixel = 2.0;\n{}", KEEP.replace("c;", "c * pixel;")))]), 200);
+}
+
+#[test]
+fn a_parameter_that_the_effect_sets_is_not_worked_out_once_a_frame() {
+    let own = "/* { \"params\": { \"gain\": 1 } } */
+        fn color(c: vec4f, uv: vec2f) -> vec4f { params.gain = 4.0; let root = sqrt(params.gain); return c * root; }";
+    assert_eq!(red(&[("own.wgsl", own)]), 200);
+}
