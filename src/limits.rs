@@ -39,7 +39,7 @@ pub const SHADER_VARIABLE_BYTES: u32 = 64 << 10;
 pub const GLSL_TOKENS: usize = 1_000_000;
 pub const GLSL_NESTING: i32 = 256;
 pub const GLSL_INTERFACE_NAMES: usize = 1024;
-pub const GLSL_INTERFACE_NUMBERS: usize = 4096;
+pub const GLSL_INTERFACE_NUMBERS: usize = 16_384;
 
 pub const PACKS: usize = 64;
 pub const PACK_OVERLAYS: usize = 256;

@@ -8,6 +8,7 @@ use super::{
     tokens::{self, Token},
     validate::Checked,
 };
+use indexmap::IndexSet;
 use std::{
     collections::{HashMap, HashSet},
     fmt::Write,
@@ -56,35 +57,50 @@ pub fn hoist(text: &str, tokens: &[Token], checked: &Checked) -> Option<Hoisted>
             }
         }
     }
-    let lets = moved.len();
-    let typed = tokens.windows(2).filter(|pair| pair[1].text == ":").map(|pair| pair[0].text);
-    let declared = (0..tokens.len()).filter_map(|at| Some(tokens::declaration(&tokens[at..])?.1.text));
-    let own_names: HashSet<&str> = declared.chain(typed).collect();
-    let reads = (0..tokens.len())
-        .filter(|&at| per_pixel[at] && is_constant_read(&tokens[at..], &own_names))
-        .map(|at| at..at + 4);
-    moved.extend(reads.map(|call| (call.clone(), Value { name: spelling(&call).into(), width: 1 })));
-    if moved.is_empty() {
+    let (lets, mut values): (Vec<_>, Vec<_>) = moved.into_iter().unzip();
+    let let_count = lets.len();
+    // Each range of tokens that gives way to a value, with that value's number.
+    let (mut edits, mut reads): (Vec<_>, _) = (lets.into_iter().zip(0..).collect(), IndexSet::new());
+    let own_names = declared_names(tokens);
+    for at in (0..tokens.len()).filter(|&at| per_pixel[at] && is_constant_read(&tokens[at..], &own_names)) {
+        edits.push((at..at + 4, let_count + reads.insert_full(spelling(&(at..at + 4))).0));
+    }
+    values.extend(reads.into_iter().map(|call| Value { name: call.into(), width: 1 }));
+    if values.is_empty() {
         return None;
     }
 
-    let assignment = |number: usize| format!("postfx_hoisted_{number} = {};\n", moved[number].1.name);
-    // The reads come first, since a function that a `let` calls may hold one.
-    let mut tail = format!("fn postfx_hoist() {{\n{}", (lets..moved.len()).map(assignment).collect::<String>());
-    tail.extend(steady.iter().flat_map(|declaration| [spelling(&declaration.statement), "\n"]));
-    tail += &((0..lets).map(assignment).collect::<String>() + "}\n");
-    let mut edits = Vec::new();
-    for (number, (range, value)) in moved.iter().enumerate() {
-        let kind = ["f32", "vec2f", "vec3f", "vec4f"][value.width - 1];
-        _ = writeln!(tail, "var<private> postfx_hoisted_{number}: {kind};");
-        edits.push((tokens[range.start].start..tokens[range.end - 1].end(), number));
-    }
-    edits.sort_by_key(|(range, _)| std::cmp::Reverse(range.start));
-    let mut text = text.to_owned();
+    edits.sort_by_key(|(range, _)| range.start);
+    let (mut out, mut written) = (String::new(), 0);
     for (range, number) in edits {
-        text.replace_range(range, &format!("postfx_hoisted_{number}"));
+        _ = write!(out, "{}postfx_hoisted_{number}", &text[written..tokens[range.start].start]);
+        written = tokens[range.end - 1].end();
     }
-    Some(Hoisted { text: text + &tail, values: moved.into_iter().map(|(_, value)| value).collect() })
+    out += &text[written..];
+    let statements = steady.iter().map(|declaration| spelling(&declaration.statement));
+    Some(Hoisted { text: out + &hoisting_function(&values, let_count, statements), values })
+}
+
+/// With the variables that it sets. The first `let_count` values are declared by `statements`, and the rest are reads.
+fn hoisting_function<'a>(values: &[Value], let_count: usize, statements: impl Iterator<Item = &'a str>) -> String {
+    let assignment = |number: usize| format!("postfx_hoisted_{number} = {};\n", values[number].name);
+    let mut text = String::from("fn postfx_hoist() {\n");
+    // The reads come first, since a function that a `let` calls may hold one.
+    text.extend((let_count..values.len()).map(assignment));
+    text.extend(statements.flat_map(|statement| [statement, "\n"]));
+    text.extend((0..let_count).map(assignment));
+    text += "}\n";
+    for (number, value) in values.iter().enumerate() {
+        let kind = ["f32", "vec2f", "vec3f", "vec4f"][value.width - 1];
+        _ = writeln!(text, "var<private> postfx_hoisted_{number}: {kind};");
+    }
+    text
+}
+
+/// In any scope.
+fn declared_names<'a>(tokens: &[Token<'a>]) -> HashSet<&'a str> {
+    let typed = tokens.windows(2).filter(|pair| pair[1].text == ":").map(|pair| pair[0].text);
+    (0..tokens.len()).filter_map(|at| Some(tokens::declaration(&tokens[at..])?.1.text)).chain(typed).collect()
 }
 
 fn is_constant_read(tokens: &[Token], own_names: &HashSet<&str>) -> bool {

@@ -89,7 +89,8 @@ impl Known {
 
     pub fn add_struct(&mut self, name: Arc<str>, inside: &[Token]) -> Result<()> {
         let members = self.members(inside)?.into_iter().flat_map(|(_, members)| members);
-        let kind = Type::Struct(name.clone(), members.map(|member| (member.name.text.clone(), member.kind)).collect());
+        let kind =
+            Type::of_struct(name.clone(), members.map(|member| (member.name.text.clone(), member.kind)).collect());
         self.structs.insert(name, kind);
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 use super::lex::{self, Token};
 use crate::{error::Result, limits};
+use indexmap::IndexSet;
 use std::{
     collections::{HashMap, HashSet},
     rc::Rc,
@@ -12,7 +13,7 @@ use std::{
 pub const UNSET: &str = "(false)";
 
 struct Macro {
-    parameters: Option<Vec<Arc<str>>>,
+    parameters: Option<IndexSet<Arc<str>>>,
     body: Vec<Token>,
 }
 
@@ -144,11 +145,15 @@ impl Macros {
 
     fn fill_in(&mut self, found: &Macro, arguments: &[Vec<Token>], call: &Token, depth: usize) -> Result<Vec<Token>> {
         let is_paste = |at: Option<usize>| at.and_then(|at| found.body.get(at)).is_some_and(|token| token.is("##"));
+        self.spend(found.body.len(), depth, call)?;
         // An empty argument leaves nothing for a `##` after it to join.
         let (mut body, mut can_join): (Vec<Token>, _) = (Vec::new(), false);
         for (at, token) in found.body.iter().enumerate().filter(|(_, token)| !token.is("##")) {
-            let argument =
-                found.parameters.iter().flatten().position(|name| *name == token.text).map(|index| &arguments[index]);
+            let argument = found
+                .parameters
+                .as_ref()
+                .and_then(|names| names.get_index_of(&token.text))
+                .map(|index| &arguments[index]);
             let joins_last = is_paste(at.checked_sub(1));
             let mut part = match argument {
                 Some(argument) if joins_last || is_paste(Some(at + 1)) => argument.clone(),
@@ -160,7 +165,8 @@ impl Macros {
             {
                 *first = call.spelt(&format!("{}{}", last.text, first.text));
             }
-            self.spend(part.iter().map(|token| 1 + token.text.len() / 16).sum(), depth, call)?;
+            let length: usize = part.iter().map(|token| 1 + token.text.len() / 16).sum();
+            self.spend(length.saturating_sub(1), depth, call)?;
             can_join = !part.is_empty() || (joins_last && can_join);
             body.append(&mut part);
         }

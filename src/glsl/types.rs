@@ -19,7 +19,12 @@ pub enum Type {
         rows: usize,
     },
     Array(Arc<Type>, usize),
-    Struct(Arc<str>, Arc<[(Arc<str>, Type)]>),
+    Struct {
+        name: Arc<str>,
+        members: Arc<[(Arc<str>, Type)]>,
+        /// Kept, since structs of structs can double it with every line.
+        numbers: usize,
+    },
     Sampler,
 }
 
@@ -60,6 +65,12 @@ impl Type {
         Scalar::NAMES.iter().find_map(vector).or((name == "postfx_Sampler").then_some(Self::Sampler))
     }
 
+    pub fn of_struct(name: Arc<str>, members: Arc<[(Arc<str>, Self)]>) -> Self {
+        // It counts as one itself, so that the limit on numbers bounds its depth too.
+        let numbers = members.iter().map(|(_, member)| member.numbers()).fold(1, usize::saturating_add);
+        Self::Struct { name, members, numbers }
+    }
+
     pub fn name(&self) -> String {
         match self {
             Self::Vector(scalar, 1) => scalar.name().into(),
@@ -70,7 +81,7 @@ impl Type {
                 let (base, inner) = item.split_at(item.find('[').unwrap_or(item.len()));
                 format!("{base}[{length}]{inner}")
             }
-            Self::Struct(name, _) => name.to_string(),
+            Self::Struct { name, .. } => name.to_string(),
             Self::Sampler => "postfx_Sampler".into(),
         }
     }
@@ -80,9 +91,7 @@ impl Type {
             Self::Vector(_, width) => *width,
             Self::Matrix { columns, rows } => columns * rows,
             Self::Array(item, length) => item.numbers().saturating_mul(*length),
-            Self::Struct(_, members) => {
-                members.iter().map(|(_, member)| member.numbers()).fold(1, usize::saturating_add)
-            }
+            Self::Struct { numbers, .. } => *numbers,
             Self::Sampler => 1,
         }
     }
@@ -111,7 +120,7 @@ impl Type {
                 (0..columns).map(|at| part(&Self::Vector(Scalar::Float, rows), format!("[{at}]"), true)).collect()
             }
             Self::Array(ref item, length) => (0..length).map(|at| part(item, format!("[{at}]"), true)).collect(),
-            Self::Struct(_, ref members) => (1..)
+            Self::Struct { ref members, .. } => (1..)
                 .zip(&**members)
                 .map(|(count, (name, kind))| part(kind, format!(".{name}"), count == members.len()))
                 .collect(),

@@ -57,6 +57,7 @@ enum Part {
 
 pub struct Unit {
     pub file: Span,
+    /// With one for each number of its globals, whose values are written out.
     pub tokens: usize,
     parts: Vec<Part>,
     pub globals: Vec<Global>,
@@ -73,6 +74,8 @@ struct Reader<'a> {
     /// The variables and functions that a constant cannot be made from.
     changing: HashSet<Arc<str>>,
     declared: HashMap<Arc<str>, Type>,
+    /// In all the globals so far.
+    numbers: usize,
     warnings: &'a mut Faults,
 }
 
@@ -87,10 +90,11 @@ impl Unit {
         if let Some(token) = tokens.iter().find(is_outdated).filter(|_| *version >= 150) {
             warnings.add(token.span.error(format!("a strict driver refuses `{}` from GLSL 150 on", token.text)));
         }
+        check_structs(tokens)?;
         let tokens = spelling::respell(tokens, warnings);
         let (parts, globals, words, top_level, known, changing, declared) = Default::default();
         let unit = Self { file: file.clone(), tokens: tokens.len(), parts, globals, words, top_level };
-        let mut reader = Reader { unit, stage, version: *version, known, changing, declared, warnings };
+        let mut reader = Reader { unit, stage, version: *version, known, changing, declared, numbers: 0, warnings };
         let mut rest = &tokens[..];
         while !rest.is_empty() {
             let (statement, after) = rest.split_at(statement_length(rest)?);
@@ -173,6 +177,36 @@ impl Unit {
         }
         listing.add(&samplers.switches());
     }
+}
+
+/// glslang walks through every member of every member, and a line can double their number. This sees the structs
+/// inside functions too.
+fn check_structs(tokens: &[Token]) -> Result<()> {
+    // No member is smaller than four bytes.
+    let limit = limits::SHADER_VARIABLE_BYTES as usize / 4;
+    // `open` is the struct that is being read, with its members so far, and `each` what a name adds to them.
+    let (mut members, mut open, mut each) = (HashMap::<&str, usize>::new(), None, 1);
+    for pair in tokens.windows(2) {
+        match (&*pair[0].text, &mut open) {
+            ("struct", _) => (open, each) = (Some((&pair[1], 0)), 1),
+            (mark @ ("," | ";"), Some((name, count))) => {
+                *count += each;
+                if *count > limit {
+                    return Err(name
+                        .span
+                        .error(format!("this struct is over the limit of {limit} members, with theirs")));
+                }
+                each = if mark == ";" { 1 } else { each };
+            }
+            ("}", Some((name, count))) => {
+                // Another scope may have a larger one of this name.
+                let known = members.entry(&name.text).or_default();
+                (*known, open) = ((*known).max(*count), None);
+            }
+            (word, _) => each = each.max(members.get(word).copied().unwrap_or(1)),
+        }
+    }
+    Ok(())
 }
 
 /// Up to and with a `;`, or the `}` of a function. It also keeps glslang's recursion within a stack.
@@ -328,7 +362,12 @@ impl Reader<'_> {
         &Qualifiers { is_flat, location, .. }: &Qualifiers,
     ) -> Result<()> {
         let Declarator { name, kind, initialiser } = one;
-        if self.declared.insert(name.text.clone(), kind.clone()).as_ref() == Some(&kind) {
+        self.numbers += kind.numbers();
+        self.unit.tokens += kind.numbers();
+        if self.numbers > limits::GLSL_INTERFACE_NUMBERS {
+            let limit = limits::GLSL_INTERFACE_NUMBERS;
+            return Err(name.span.error(format!("the uniforms and varyings are over the limit of {limit} numbers")));
+        } else if self.declared.insert(name.text.clone(), kind.clone()).as_ref() == Some(&kind) {
             self.warnings.add(name.span.error("Mesa refuses a second declaration of one name"));
             return Ok(());
         } else if self.declared.len() > limits::GLSL_INTERFACE_NAMES {

@@ -13,7 +13,7 @@ use crate::{
     limits,
 };
 use std::{
-    collections::{BTreeSet, HashMap},
+    collections::{BTreeSet, HashMap, hash_map::Entry},
     path::PathBuf,
     rc::Rc,
     sync::Arc,
@@ -94,23 +94,28 @@ impl<'a> Stack<'a> {
     }
 
     fn text_in(&mut self, pack: usize, name: &str) -> Result<Option<Arc<Source>>> {
-        let key = (pack, name.to_owned());
-        if let Some(known) = self.texts.get(&key) {
-            return Ok(known.clone());
-        }
-        let files = &mut self.packs[pack].0;
-        let bytes = files.read(name, limits::TEXT_FILE_BYTES, self.assets)?;
-        self.text_bytes += name.len() + bytes.as_ref().map_or(0, Vec::len);
+        self.check_budget()?;
+        let source = match self.texts.entry((pack, name.to_owned())) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(entry) => {
+                let files = &mut self.packs[pack].0;
+                let bytes = files.read(name, limits::TEXT_FILE_BYTES, self.assets)?;
+                entry.insert(bytes.map(|bytes| Source::new(files.root.join(name), assets::decode_text(&bytes)))).clone()
+            }
+        };
+        // Every use counts, since each pass that names a file works through all of it.
+        self.text_bytes += name.len() + source.as_ref().map_or(0, |source| source.text.len());
+        self.check_budget().map(|()| source)
+    }
+
+    fn check_budget(&self) -> Result<()> {
         if self.text_bytes > limits::PACK_TEXT_BYTES {
-            return Err(format!(
-                "the packs' shaders and JSON are over the limit of {} MiB",
-                limits::PACK_TEXT_BYTES >> 20
-            )
-            .into());
+            let limit = limits::PACK_TEXT_BYTES >> 20;
+            return Err(
+                format!("the packs' shaders and JSON are over the limit of {limit} MiB, counting each use").into()
+            );
         }
-        let source = bytes.map(|bytes| Source::new(files.root.join(name), assets::decode_text(&bytes)));
-        self.texts.insert(key, source.clone());
-        Ok(source)
+        Ok(())
     }
 
     pub fn find(&mut self, name: &str) -> Result<Option<Text>> {

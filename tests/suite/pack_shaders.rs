@@ -326,13 +326,17 @@ fn what_26_3_refuses_is_warned_of() {
 fn no_shader_exhausts_the_compiler() {
     let doubling: String = (1..60).map(|n| format!("#define M{n} M{0} M{0}\n", n - 1)).collect();
     let calling: String = (1..60).map(|n| format!("float f{n}() {{ return f{0}() + f{0}(); }}\n", n - 1)).collect();
+    let holding: String = (1..60).map(|n| format!("struct S{n} {{ S{} a, b; }};\n", n - 1)).collect();
     let cases = [
         testing(&doubling, "M59"),
+        testing(&format!("float f() {{ struct S0 {{ float a; }};\n{holding} S59 s; return 1.0; }}"), "f()"),
         testing(&format!("float f0() {{ return gl_FragCoord.x; }}\n{calling}"), "f59()"),
         testing("", &"(".repeat(100_000)),
         testing("", &"-1".repeat(100_000)),
         testing("#include <minecraft:self.glsl>", "1"),
         testing("uniform float many[2000000000];", "many[1]"),
+        testing(&format!("#define NOTHING {}", "## ".repeat(2000)), &("NOTHING ".repeat(2000) + "1")),
+        testing(&(0..9).map(|n| format!("uniform float many{n}[2000];")).collect::<String>(), "1"),
         testing("float many[200000000];", "many[int(gl_FragCoord.x)]"),
     ];
     for shader in cases {
@@ -341,6 +345,15 @@ fn no_shader_exhausts_the_compiler() {
             &["over the limit"],
         );
     }
+}
+
+#[test]
+fn a_file_counts_towards_the_limit_each_time_that_it_is_named() {
+    let program = legacy_program("blit", json!({ "_padding": " ".repeat(1 << 20) }));
+    let passes = vec![json!({ "name": "large", "intarget": "minecraft:main", "outtarget": "swap" }); 200];
+    let pack =
+        Pack::new("1.21.1", json!({ "targets": ["swap"], "passes": passes }), &[("program/large.json", &program)]);
+    assert_holds(pack.said(), &["over the limit of 128 MiB, counting each use"]);
 }
 
 #[test]
