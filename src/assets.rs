@@ -97,17 +97,6 @@ impl Assets {
         matches!(self.store, Store::Disk) && path.is_dir()
     }
 
-    /// Refuses a file that a link leads out of `root`.
-    pub fn check_inside(&self, root: &Path, file: &Path) -> Result<()> {
-        let real = |path: &Path| Path::new(".").join(path).canonicalize().ok();
-        match (matches!(self.store, Store::Disk) && !is_built_in(file)).then(|| real(file).zip(real(root))).flatten() {
-            Some((real, root)) if !real.starts_with(&root) => {
-                Err(format!("{} is a link that leads out of its pack", file.display()).into())
-            }
-            _ => Ok(()),
-        }
-    }
-
     /// The files under `root`, named from there with `/`. It enters only the folders that `is_wanted` lets through.
     pub fn walk(&self, root: &Path, is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
         let root = Path::new(".").join(root);

@@ -1,11 +1,10 @@
 //! An effect file of any era, in one shape.
 
 use super::{
-    guess::era_of,
     id::{Asset, Id},
     program::Program,
     stack::Stack,
-    version::Version,
+    version::{RELEASES, Version},
 };
 use crate::{
     error::{Faults, Result, Span, brief, unknown},
@@ -13,7 +12,7 @@ use crate::{
     limits,
 };
 use indexmap::IndexMap;
-use std::collections::HashSet;
+use std::{collections::HashSet, ops::RangeInclusive};
 
 pub const MAIN: &str = "minecraft:main";
 
@@ -158,6 +157,28 @@ impl Chain {
             is_kept
         });
         self.passes.reverse();
+    }
+}
+
+/// The versions whose effect files look like this one.
+fn era_of(effect: &Json) -> RangeInclusive<Version> {
+    let (passes, oldest, newest) =
+        (effect.list("passes").unwrap_or_default(), RELEASES[0].first, RELEASES[RELEASES.len() - 1].last);
+    let any = |test: &dyn Fn(&Json) -> bool| passes.iter().any(test);
+    if any(&|pass| pass.get("intarget").is_some()) {
+        oldest..=Version([1, 21, 1])
+    } else if any(&|pass| pass.get("program").is_some()) && !any(&|pass| pass.get("fragment_shader").is_some()) {
+        Version::V1_21_2..=Version([1, 21, 4])
+    } else if any(&|pass| pass.get("program").is_some()) {
+        Version::V1_21_2..=newest
+    } else if any(&|pass| pass.get("uniforms").is_some_and(Json::is_list)) {
+        Version::V1_21_5..=Version::V1_21_5
+    } else if any(&|pass| pass.get("uniforms").is_some()) {
+        Version::V1_21_6..=newest
+    } else if passes.is_empty() {
+        oldest..=newest
+    } else {
+        Version::V1_21_5..=newest
     }
 }
 

@@ -15,8 +15,14 @@ pub const META: &str = "pack.mcmeta";
 pub struct Files {
     /// What the names of its files start with in a message.
     pub root: PathBuf,
+    holder: Holder,
+}
+
+enum Holder {
+    /// With where it really is, if that is on the disk.
+    Folder(Option<PathBuf>),
     /// With the folder in it that holds the pack.
-    zip: Option<(ZipArchive<Box<dyn ReadSeek>>, String)>,
+    Zip(ZipArchive<Box<dyn ReadSeek>>, String),
 }
 
 pub fn is_zip(path: &Path) -> bool {
@@ -25,14 +31,20 @@ pub fn is_zip(path: &Path) -> bool {
 
 impl Files {
     pub fn stock() -> Self {
-        Self { root: BUILT_IN_STOCK.into(), zip: None }
+        Self { root: BUILT_IN_STOCK.into(), holder: Holder::Folder(None) }
+    }
+
+    fn folder(root: &Path, assets: &Assets) -> Self {
+        // The root of a bare `pack.mcmeta` is the empty path.
+        let real = Path::new(".").join(root).canonicalize().ok().filter(|real| assets.is_folder(real));
+        Self { root: root.into(), holder: Holder::Folder(real) }
     }
 
     pub fn open(path: &Path, assets: &mut Assets, warnings: &mut Faults) -> Result<Self> {
         if path.ends_with(META) {
-            return Ok(Self { root: assets::folder_of(path).into(), zip: None });
+            return Ok(Self::folder(assets::folder_of(path), assets));
         } else if !is_zip(path) || assets.is_folder(path) {
-            return Ok(Self { root: path.into(), zip: None });
+            return Ok(Self::folder(path, assets));
         }
         let zip =
             ZipArchive::new(assets.open(path)?).map_err(|error| format!("cannot read {}: {error}", path.display()))?;
@@ -46,15 +58,18 @@ impl Files {
                 format!("{}: the game finds no pack here, since {META} is inside `{inside}`", path.display()).into(),
             );
         }
-        Ok(Self { root: path.join(&inside), zip: Some((zip, inside)) })
+        Ok(Self { root: path.join(&inside), holder: Holder::Zip(zip, inside) })
     }
 
     /// `name` has no `..` in it. `None` if there is no such file.
     pub fn read(&mut self, name: &str, limit: usize, assets: &mut Assets) -> Result<Option<Vec<u8>>> {
         let path = self.root.join(name);
-        let Some((zip, inside)) = &mut self.zip else {
-            assets.check_inside(&self.root, &path)?;
-            return assets.bytes(&path, limit);
+        let (zip, inside) = match &mut self.holder {
+            Holder::Folder(Some(root)) if path.canonicalize().is_ok_and(|real| !real.starts_with(&root)) => {
+                return Err(format!("{} is a link that leads out of its pack", path.display()).into());
+            }
+            Holder::Folder(_) => return assets.bytes(&path, limit),
+            Holder::Zip(zip, inside) => (zip, inside),
         };
         let mut bytes = Vec::new();
         match zip
@@ -70,12 +85,12 @@ impl Files {
 
     /// The files at any depth in the folders that `is_wanted` lets through, which sees each step on the way.
     pub fn list(&self, assets: &Assets, is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
-        match &self.zip {
-            Some((zip, inside)) => {
+        match &self.holder {
+            Holder::Zip(zip, inside) => {
                 let names = zip.file_names().flatten().filter_map(|name| Some(name.strip_prefix(inside)?.to_owned()));
                 names.filter(|name| is_wanted(name)).collect()
             }
-            None => assets.walk(&self.root, is_wanted),
+            Holder::Folder(_) => assets.walk(&self.root, is_wanted),
         }
     }
 }

@@ -8,11 +8,10 @@ use super::{
     version::{RELEASES, Release, Version},
 };
 use crate::{
-    error::{Error, Result},
-    json::Json,
+    error::{Error, Result, unknown},
     limits,
 };
-use std::ops::RangeInclusive;
+use std::collections::BTreeSet;
 
 /// Those that the game runs by itself, the likeliest to be meant first.
 const GAME_EFFECTS: [&str; 7] =
@@ -22,6 +21,9 @@ const GAME_EFFECTS: [&str; 7] =
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Fit {
     stock_parts: StockParts,
+    is_unreadable: bool,
+    /// The game has it under another name in this version.
+    is_of_another_era: bool,
     misfits: usize,
     /// In releases, from the one that the pack declares.
     distance: usize,
@@ -77,7 +79,7 @@ pub fn choose(stack: &mut Stack, effect: Option<Id>, version: Option<Version>) -
         (Some((_, effect, version)), ..) if is_named => Ok((effect, version)),
         _ if is_named => {
             let listed: Vec<_> = stack.listed_effects().iter().map(Id::to_string).collect();
-            Err(crate::error::unknown("effect", &effects[0].to_string(), listed).into())
+            Err(unknown("effect", &effects[0].to_string(), listed).into())
         }
         _ => {
             Err(Error::new("the pack has no post effect, and changes no shader of a stock one; name the effect to run"))
@@ -90,21 +92,25 @@ fn fit(stack: &mut Stack, effect: &Id) -> Option<Fit> {
     let file = match stack.find(&chain::file(effect, version)) {
         Ok(file) => file?,
         // The load will say what is wrong with it.
-        Err(_) => return Some(Fit { stock_parts: StockParts::AtMostShaders, misfits: usize::MAX, distance: 0 }),
+        Err(_) => {
+            let stock_parts = StockParts::AtMostShaders;
+            return Some(Fit { stock_parts, is_unreadable: true, is_of_another_era: true, misfits: 1, distance: 0 });
+        }
     };
     // From 1.21.2 programs live where effects did.
     if stack.json(&file).is_ok_and(|json| json.get("vertex").is_some()) {
         return None;
     }
-    let (misfits, has_own_shader) = misfits(stack, &file).unwrap_or((1 << 20, false));
-    let is_in_another_era = GAME_EFFECTS[..2].iter().any(|name| effect.is(name)) && !game_runs(effect, version);
+    let counted = misfits(stack, &file).ok();
+    let (is_unreadable, (misfits, has_own_shader)) = (counted.is_none(), counted.unwrap_or_default());
+    let is_of_another_era = GAME_EFFECTS[..2].iter().any(|name| effect.is(name)) && !game_runs(effect, version);
     let distance = stack.declared(&file).map_or(0, |declared| declared.likeliest.abs_diff(version.release_index()));
     let stock_parts = match (file.is_stock(), has_own_shader) {
         (false, _) => StockParts::AtMostShaders,
         (true, true) => StockParts::TheEffectFile,
         (true, false) => StockParts::All,
     };
-    Some(Fit { stock_parts, misfits: misfits + (usize::from(is_in_another_era) << 16), distance })
+    Some(Fit { stock_parts, is_unreadable, is_of_another_era, misfits, distance })
 }
 
 /// Counts the shaders that are missing or of another era, and says whether any is the pack's own.
@@ -114,29 +120,14 @@ fn misfits(stack: &mut Stack, file: &Text) -> Result<(usize, bool)> {
     let has_persistent =
         json.map("targets").is_ok_and(|mut all| all.any(|(_, target)| target.get("persistent").is_some()));
     let (mut misfits, mut has_own) = (usize::from(has_persistent && version < Version::V1_21_6), false);
-    let shaders: std::collections::BTreeSet<_> =
+    let shaders: BTreeSet<_> =
         chain.passes.iter().flat_map(|pass| &pass.program.shaders).map(|shader| &shader.name).collect();
     for name in shaders {
         match stack.find(name) {
             Ok(Some(shader)) if shader.is_stock() => {}
-            Ok(Some(Text { source, .. })) => {
-                let has_line = |start: &str, part: &str| {
-                    source.text.lines().any(|line| line.trim_start().starts_with(start) && line.contains(part))
-                };
-                let is_loose = |line: &str| {
-                    line.trim_start().starts_with("uniform ")
-                        && line.contains(';')
-                        && !line.contains('{')
-                        && !line.contains("sampler")
-                };
-                let signs = [
-                    (has_line("in ", ";") || has_line("out ", ";")) && version >= Version::V26_3,
-                    source.text.lines().any(is_loose) && version >= Version::V1_21_6,
-                    has_line("#include", "") && version < Version::V26_3,
-                    has_line("#moj_import", "") && version >= Version::V26_3,
-                    has_line("in ", " Position;") && name.ends_with(".vsh") && version >= Version::V1_21_9,
-                ];
-                (misfits, has_own) = (misfits + signs.into_iter().filter(|&sign| sign).count(), true);
+            Ok(Some(shader)) => {
+                misfits += signs_of_another_era(name, &shader.source.text, version);
+                has_own = true;
             }
             Ok(None) => misfits += 1,
             Err(_) => has_own = true,
@@ -145,24 +136,17 @@ fn misfits(stack: &mut Stack, file: &Text) -> Result<(usize, bool)> {
     Ok((misfits, has_own))
 }
 
-/// The versions whose effect files look like this one.
-pub fn era_of(effect: &Json) -> RangeInclusive<Version> {
-    let (passes, oldest, newest) =
-        (effect.list("passes").unwrap_or_default(), RELEASES[0].first, RELEASES[RELEASES.len() - 1].last);
-    let any = |test: &dyn Fn(&Json) -> bool| passes.iter().any(test);
-    if any(&|pass| pass.get("intarget").is_some()) {
-        oldest..=Version([1, 21, 1])
-    } else if any(&|pass| pass.get("program").is_some()) && !any(&|pass| pass.get("fragment_shader").is_some()) {
-        Version::V1_21_2..=Version([1, 21, 4])
-    } else if any(&|pass| pass.get("program").is_some()) {
-        Version::V1_21_2..=newest
-    } else if any(&|pass| pass.get("uniforms").is_some_and(Json::is_list)) {
-        Version::V1_21_5..=Version::V1_21_5
-    } else if any(&|pass| pass.get("uniforms").is_some()) {
-        Version::V1_21_6..=newest
-    } else if passes.is_empty() {
-        oldest..=newest
-    } else {
-        Version::V1_21_5..=newest
-    }
+fn signs_of_another_era(name: &str, shader: &str, version: Version) -> usize {
+    let lines = || shader.lines().map(str::trim_start);
+    let has_line = |start: &str, part: &str| lines().any(|line| line.starts_with(start) && line.contains(part));
+    let is_loose = |line: &str| {
+        line.starts_with("uniform ") && line.contains(';') && !line.contains('{') && !line.contains("sampler")
+    };
+    let signs = [
+        version >= Version::V26_3 && (has_line("in ", ";") || has_line("out ", ";")),
+        version >= Version::V1_21_6 && lines().any(is_loose),
+        has_line(if version < Version::V26_3 { "#include" } else { "#moj_import" }, ""),
+        version >= Version::V1_21_9 && name.ends_with(".vsh") && has_line("in ", " Position;"),
+    ];
+    signs.into_iter().filter(|&sign| sign).count()
 }

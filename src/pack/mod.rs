@@ -71,6 +71,7 @@ impl Selection {
         faults.check()?;
         let SelectionSpec { packs, effect, game_version, .. } =
             spec.ok_or_else(|| list.error("expected a list of packs"))?;
+        effect.as_deref().map(Id::parse).transpose().map_err(|cause| json.key("effect").error(cause))?;
         let version = game_version
             .map(|text| text.parse())
             .transpose()

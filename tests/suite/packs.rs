@@ -265,6 +265,8 @@ fn the_wrong_version_is_told_with_the_format_that_was_found() {
     assert_holds(fail("1.21.10", "1.21.8"), &["core/screenquad.vsh in 1.21.8; it is there from 1.21.9 to 26.3"]);
     assert_holds(fail("26.3", "1.20.1"), &["post_effect/end_of_frame.json, as for Minecraft 26.3"]);
     assert_eq!(Folder::new().call("check --pack p --game-version 1.15").code, 2);
+    let misnamed = try_load(json!({ "packs": [], "effect": "a b" }), &[]).unwrap_err();
+    assert_holds(misnamed, &["pipeline.json:1:22: `a b` is no name of a file"]);
     assert_holds(Folder::new().fail("check --pack nothing"), &["no resource pack at nothing"]);
 }
 
