@@ -7,7 +7,7 @@ use super::{
     bridge::{self, Bridge},
     library::Library,
     preprocess::{self, Expanded, Include},
-    shader, validate,
+    shader, tokens, validate,
 };
 use crate::{
     channel::Table,
@@ -17,7 +17,11 @@ use crate::{
     spec::Literal,
 };
 use indexmap::IndexMap;
-use std::{collections::HashSet, fmt::Write, sync::Arc};
+use std::{
+    collections::{BTreeSet, HashSet},
+    fmt::Write,
+    sync::Arc,
+};
 
 const HEADER: &str = "#define postfx_dFdy dFdy\nvec4 postfx_FragCoord;\n";
 
@@ -32,56 +36,61 @@ pub fn expand(
     channels: &Table,
 ) -> Result<Expanded> {
     let (file, start) = (&effect.file, effect.file.span(0..0));
-    let (mut includes, mut pasted) = (Vec::new(), HashSet::from([file.path.clone()]));
-    let mut find = |request: Request| {
-        let [wgsl, glsl] = library.include_for_glsl(
-            if request.is_quoted { Include::Relative(request.name) } else { Include::ByName(request.name) },
-            request.base,
-        )?;
-        includes.extend(wgsl);
+    let (code, mut wgsl_files) = read(file, &defines, library)?;
+    let mut expand = |files: &[Arc<Source>]| {
+        preprocess::expand_all(files, defines.clone(), &mut |wanted, user| library.include(wanted, user))
+    };
+    let own = Unit::new(&code, Stage::Fragment, &mut Faults::default())?;
+    let entry = check_shape(&code, &own)?;
+    let included = expand(&wgsl_files)?;
+    let (offered, _) = validate::parse(&(surroundings(effect, &included) + &included.text), &included, channels)?;
+    // The file has the words of its directives, and the tokens those of its includes.
+    let in_file = tokens::scan(&file.text).into_iter().map(|word| word.text);
+    let words: Vec<String> = in_file.chain(code.tokens.iter().map(|token| &*token.text)).map(String::from).collect();
+
+    wgsl_files.push(Source::new(&file.path, translate(code, &own, entry, &offered, channels)?));
+    let mut expanded = expand(&wgsl_files).map_err(|error| untranslatable(&start, &error.to_string()))?;
+    expanded.blame_instead(&start);
+    expanded.words.extend(words);
+    Ok(expanded)
+}
+
+/// The effect with its GLSL includes in place, and the WGSL files that it includes.
+fn read(
+    file: &Arc<Source>,
+    defines: &IndexMap<String, Literal>,
+    library: &mut Library,
+) -> Result<(Preprocessed, Vec<Arc<Source>>)> {
+    let (mut wgsl_files, mut pasted) = (Vec::new(), HashSet::from([file.path.clone()]));
+    let mut find = |Request { name, is_quoted, base, .. }: Request| {
+        let wanted = if is_quoted { Include::Relative(name) } else { Include::ByName(name) };
+        let [wgsl, glsl] = library.include_for_glsl(wanted, base)?;
+        wgsl_files.extend(wgsl);
         Ok(glsl.filter(|file| pasted.insert(file.path.clone())))
     };
     let given: Vec<_> = defines.iter().map(|(name, &value)| define(name, value)).collect();
-    let code = glsl::preprocess(file, &given, &mut find, &mut Faults::default())?;
-    let own = Unit::new(&code, Stage::Fragment, &mut Faults::default())?;
-    let entry = check_shape(&code, &own)?;
+    Ok((glsl::preprocess(file, &given, &mut find, &mut Faults::default())?, wgsl_files))
+}
 
-    // The includes, as a WGSL effect would see them.
-    let directives: String = (0..includes.len()).map(|index| format!("#include \"{index}\"\n")).collect();
-    let mut expand = |text: String| {
-        let root = Source::new(&file.path, text);
-        preprocess::expand(&root, defines.clone(), &mut |wanted, user| match wanted {
-            Include::Relative(index) if user.path == root.path => Ok(Arc::clone(&includes[index.parse().unwrap_or(0)])),
-            wanted => library.include(wanted, user),
-        })
-    };
-    let named: HashSet<&str> = code.tokens.iter().map(|token| &*token.text).collect();
-    let included = expand(directives.clone())?;
-    let module = validate::parse(&(surroundings(effect, &included) + &included.text), &included, channels)?.0;
-
-    let mut bridge = Bridge::new(&module);
+/// WGSL that calls what `code` names of `offered`, and has not defined in `own`.
+fn translate(code: Preprocessed, own: &Unit, entry: Entry, offered: &naga::Module, channels: &Table) -> Result<String> {
+    let named: BTreeSet<&str> = code.tokens.iter().map(|token| &*token.text).collect();
+    let mut bridge = Bridge::new(offered);
     bridge.offer(|name| named.contains(name) && !own.defines(name));
-    for name in named.iter().filter(|name| !own.defines(name)).collect::<std::collections::BTreeSet<_>>() {
-        let row = name.strip_prefix("CHANNEL_").and_then(|upper| channels.by_upper_name(upper));
-        row.into_iter().for_each(|index| _ = writeln!(bridge.glsl, "const int {name} = {};", index + 1));
+    for name in named.iter().filter(|name| !own.defines(name)) {
+        if let Some(index) = name.strip_prefix("CHANNEL_").and_then(|upper| channels.by_upper_name(upper)) {
+            _ = writeln!(bridge.glsl, "const int {name} = {};", index + 1);
+        }
     }
     let (main, wgsl_entry) = bridge.entry(entry, named.contains("gl_FragCoord"));
     let code = code.between(&bridge.glsl, &main)?;
-    let mut listing = Listing::new(start.clone());
+    let mut listing = Listing::new(code.file.clone());
     Unit::new(&code, Stage::Fragment, &mut Faults::default())?.start_at("postfx_main").write(&mut listing, |_| None);
     listing.add("void main() { postfx_main(); }");
     // A fault in a function that nothing calls counts too.
     let module = glsl::compile(Stage::Fragment, &format!("{HEADER}#define POSTFX_UNCALLED"), &listing)?;
     listing.check_size(&module)?;
-
-    let wgsl = bridge.join(&to_wgsl(module).map_err(|cause| untranslatable(&start, &cause))?);
-    let mut expanded = expand(format!("{directives}{wgsl}{wgsl_entry}"))
-        .map_err(|error| untranslatable(&start, &error.to_string()))?;
-    expanded.blame_instead(&start);
-    expanded.words =
-        super::tokens::scan(&file.text).iter().map(|word| word.text.into()).chain(expanded.words).collect();
-    expanded.words.extend(code.tokens.iter().map(|token| token.text.to_string()));
-    Ok(expanded)
+    Ok(bridge.join(&to_wgsl(module).map_err(|cause| untranslatable(&code.file, &cause))?) + &wgsl_entry)
 }
 
 fn untranslatable(start: &Span, cause: &str) -> Error {
@@ -107,7 +116,7 @@ fn check_shape(code: &Preprocessed, own: &Unit) -> Result<Entry> {
     for token in &code.tokens {
         match &*token.text {
             "discard" => {
-                return Err(token.span.error("an effect cannot `discard`; return the source's colour, or use `blend`"));
+                return Err(token.span.error(validate::NO_DISCARD));
             }
             "main" if own.defines("main") => {
                 return Err(token.span.error(format!("an effect has no `main`, but {EXPECTED}")));
@@ -126,8 +135,8 @@ fn check_shape(code: &Preprocessed, own: &Unit) -> Result<Entry> {
 /// All that every effect has without an include, as WGSL.
 fn surroundings(effect: &Effect, included: &Expanded) -> String {
     let params: Vec<_> = effect.params.iter().map(|(name, param)| (name.clone(), param.kind)).collect();
-    let tokens = super::tokens::scan(&included.text);
-    let declared: HashSet<&str> = super::tokens::module_declarations(&tokens).map(|(_, name)| name.text).collect();
+    let tokens = tokens::scan(&included.text);
+    let declared: HashSet<&str> = tokens::module_declarations(&tokens).map(|(_, name)| name.text).collect();
     let has_data = effect.inputs.contains_key("data") || declared.contains("data");
     let inputs = effect.inputs.keys().map(String::as_str).chain((!has_data).then_some("data"));
     [PRELUDE, &shader::header(&params, included, &declared, [].into_iter()), &validate::stand_ins(inputs)].concat()

@@ -51,9 +51,16 @@ impl Expanded {
 type Finder<'a> = dyn FnMut(Include, &Source) -> Result<Arc<Source>> + 'a;
 
 pub fn expand(file: &Arc<Source>, defines: IndexMap<String, Literal>, find: &mut Finder) -> Result<Expanded> {
+    expand_all(std::slice::from_ref(file), defines, find)
+}
+
+/// As if one file included each in turn.
+pub fn expand_all(files: &[Arc<Source>], defines: IndexMap<String, Literal>, find: &mut Finder) -> Result<Expanded> {
     let out = Expanded { text: String::new(), defines, lines: Vec::new(), words: HashSet::new() };
     let mut expander = Expander { out, find, open: Vec::new(), done: HashSet::new(), bytes_read: 0 };
-    expander.file(file).map_err(|error| error.or_at(&file.span(0..0)))?;
+    for file in files {
+        expander.file(file).map_err(|error| error.or_at(&file.span(0..0)))?;
+    }
     Ok(expander.out)
 }
 

@@ -20,6 +20,8 @@ use naga::{
 };
 use std::{collections::HashMap, fmt::Write};
 
+pub const NO_DISCARD: &str = "an effect cannot `discard`; return the source's colour, or use `blend`";
+
 /// Refuses what is valid WGSL but has no place in an effect.
 pub fn check_spelling(tokens: &[Token], expanded: &Expanded) -> Result<()> {
     let (mut statement_length, mut nesting) = (0, tokens::Nesting::default());
@@ -27,7 +29,7 @@ pub fn check_spelling(tokens: &[Token], expanded: &Expanded) -> Result<()> {
         statement_length = if token.text == ";" { 0 } else { statement_length + 1 };
         let is_attribute = at > 0 && tokens[at - 1].text == "@";
         let cause = match token.text {
-            "discard" => "an effect cannot `discard`; return the source's colour, or use `blend`".into(),
+            "discard" => NO_DISCARD.into(),
             "diagnostic" | "enable" | "requires" if token.depth == 0 && token.is_name => {
                 "an effect has no directives, since it shares a program with others".into()
             }

@@ -1,6 +1,6 @@
 //! The functions that steer an exported pack, each for the player who runs it.
 
-use super::{Files, filled, markers::Markers};
+use super::{Files, argb, filled, markers::Markers};
 use crate::{
     channel::signal::{self, Address, Directory, MANTISSA_END, PARTS, TIERS},
     error::{Result, brief},
@@ -75,12 +75,8 @@ fn check(address: &Address) -> Result<(), String> {
     }
 }
 
-fn packed([red, green, blue, alpha]: [u8; 4]) -> i32 {
-    i32::from_be_bytes([alpha, red, green, blue])
-}
-
 fn colours(address: &Address) -> String {
-    let set = |(part, colour)| format!("scoreboard players set #colour{part} @NS@.work {}\n", packed(colour));
+    let set = |(part, colour)| format!("scoreboard players set #colour{part} @NS@.work {}\n", argb(colour));
     address.colours(0, 0).into_iter().enumerate().map(set).collect()
 }
 

@@ -10,12 +10,12 @@ use crate::{
         Channel, Drive,
         layout::{self, COLUMNS},
     },
-    graph::Graph,
+    graph::{GAME_LAYERS, Graph},
 };
 use std::fmt::Write;
 
 /// In the order in which layers of equal depth cover each other.
-pub const LAYERS: [&str; 5] = ["translucent", "item_entity", "particles", "weather", "clouds"];
+pub const LAYERS: [&str; 5] = *GAME_LAYERS.first_chunk().unwrap();
 
 fn marker_layer(era: Era) -> Texture {
     if era.has_layers() { Texture::Game("particles") } else { MAIN }

@@ -131,28 +131,7 @@ impl Gaps {
         if self.selects_whole_numbers {
             text =
                 text.replace("(mix(", "(postfx_mix(").replace(" mix(", " postfx_mix(").replace("[mix(", "[postfx_mix(");
-            helpers += "float postfx_mix(float a, float b, float t) { return mix(a, b, t); }\n";
-            for width in 2..=4 {
-                for (kind, by) in
-                    [("vec", "float".into()), ("vec", format!("vec{width}")), ("vec", format!("bvec{width}"))]
-                {
-                    _ = writeln!(
-                        helpers,
-                        "{kind}{width} postfx_mix({kind}{width} a, {kind}{width} b, {by} t) {{ return mix(a, b, t); }}"
-                    );
-                }
-                let parts = ["x", "y", "z", "w"][..width]
-                    .iter()
-                    .map(|at| format!("t.{at} ? b.{at} : a.{at}"))
-                    .collect::<Vec<_>>();
-                for kind in ["ivec", "uvec", "bvec"].map(|kind| format!("{kind}{width}")) {
-                    _ = writeln!(
-                        helpers,
-                        "{kind} postfx_mix({kind} a, {kind} b, bvec{width} t) {{ return {kind}({}); }}",
-                        parts.join(", ")
-                    );
-                }
-            }
+            helpers += &mix_functions();
         }
         if self.signed_remainders {
             for kind in ["int", "ivec2", "ivec3", "ivec4", "uint", "uvec2", "uvec3", "uvec4"] {
@@ -171,6 +150,21 @@ impl Gaps {
         }
         helpers + &text
     }
+}
+
+/// GLSL 330's `mix` picks only between floats. Ours stands for every call, so it has those forms too.
+fn mix_functions() -> String {
+    let function = |kind: &str, by: &str, value: &str| {
+        format!("{kind} postfx_mix({kind} a, {kind} b, {by} t) {{ return {value}; }}\n")
+    };
+    let mut text = function("float", "float", "mix(a, b, t)");
+    for width in 2..=4 {
+        let [floats, ints, uints, bools] = ["vec", "ivec", "uvec", "bvec"].map(|kind| format!("{kind}{width}"));
+        text.extend(["float", &floats, &bools].map(|by| function(&floats, by, "mix(a, b, t)")));
+        let parts = ["x", "y", "z", "w"].map(|at| format!("t.{at} ? b.{at} : a.{at}"))[..width].join(", ");
+        text.extend([&ints, &uints, &bools].map(|kind| function(kind, &bools, &format!("{kind}({parts})"))));
+    }
+    text
 }
 
 fn missing_name(function: MathFunction) -> Option<&'static str> {

@@ -1,8 +1,8 @@
 //! A pipeline as a resource pack for the unmodified game, and a data pack that steers it.
 //!
-//! `verdict` refuses what the game cannot draw. `schedule` turns the planner's chains into passes that each decide for themselves whether to draw, `chain`
-//! and `fixtures` write their WGSL, and `glsl` translates it. `resource_pack` and `data_pack` make the files,
-//! and `output` puts them on the disk.
+//! `verdict` refuses what the game cannot draw. `schedule` turns the planner's chains into passes that each decide
+//! for themselves whether to draw, `chain` and `fixtures` write their WGSL, and `glsl` translates it. `resource_pack`
+//! and `data_pack` make the files, and `output` puts them on the disk.
 
 mod chain;
 mod data_pack;
@@ -80,6 +80,11 @@ impl Export {
 
 fn json_file(value: &serde_json::Value) -> Vec<u8> {
     format!("{value:#}\n").into()
+}
+
+/// A colour as the game has it in one number.
+fn argb([red, green, blue, alpha]: [u8; 4]) -> i32 {
+    i32::from_be_bytes([alpha, red, green, blue])
 }
 
 /// Fills each `@NAME@` of a text of ours.

@@ -48,19 +48,27 @@ impl Record {
 
     fn find(&self, folder: &Path, path: &str) -> Found {
         let file = folder.join(path);
+        let is_unchanged = |ours: &String| read(&file).is_some_and(|bytes| hash(&bytes) == *ours);
         match file.symlink_metadata() {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Found::Nothing,
-            Ok(there)
-                if there.is_file()
-                    && self
-                        .files
-                        .get(path)
-                        .is_some_and(|ours| read(&file).is_some_and(|bytes| hash(&bytes) == *ours)) =>
-            {
-                Found::Ours
-            }
+            Ok(there) if there.is_file() && self.files.get(path).is_some_and(is_unchanged) => Found::Ours,
             _ => Found::Theirs,
         }
+    }
+
+    /// Removes, and forgets, the files of an earlier export that are stale.
+    fn sweep(&mut self, folder: &Path, is_stale: impl Fn(&str) -> bool) -> Result<()> {
+        for path in self.files.keys().filter(|path| is_stale(path)) {
+            match self.find(folder, path) {
+                Found::Ours => remove(folder, path)?,
+                Found::Theirs if !path.ends_with(DESCRIPTION) => {
+                    log::warn!("kept {}, which you changed and the pack no longer needs", folder.join(path).display())
+                }
+                _ => {}
+            }
+        }
+        self.files.retain(|path, _| !is_stale(path));
+        Ok(())
     }
 }
 
@@ -86,14 +94,36 @@ pub fn write(folder: &Path, packs: [(&str, Files); 2], as_zips: bool, force: boo
         return Err(cannot_write(folder, "it is not a folder"));
     }
     let mut record = Record::read(folder);
-    let is_written = |path: &str, bytes: &[u8]| read(&folder.join(path)).is_some_and(|there| there == bytes);
-    let changing = files.iter().filter(|(path, bytes)| !is_written(path, bytes)).map(|(path, _)| path.clone());
-    let at_risk: BTreeSet<_> = changing.chain(rivals(folder, &files)).collect();
-    let mut clashes: Vec<_> =
-        at_risk.into_iter().filter(|path| !force && record.find(folder, path) == Found::Theirs).collect();
-    let kept: Vec<_> = clashes
-        .extract_if(.., |path| files.get(path).is_some_and(|ours| can_keep_description(folder, path, ours)))
-        .collect();
+    if !force {
+        give_way(folder, &record, &mut files)?;
+    }
+    record.sweep(folder, |path| {
+        !files.contains_key(path) && homes.iter().any(|home| Path::new(path).starts_with(home))
+    })?;
+    let outcome: Result<()> = files.iter().try_for_each(|(path, bytes)| {
+        if !holds(&folder.join(path), bytes) {
+            save(&folder.join(path), bytes)?;
+        }
+        record.files.insert(path.clone(), hash(bytes));
+        Ok(())
+    });
+    // Even after a failure, so that the next export knows what is ours.
+    outcome.and(save(&folder.join(RECORD), &json_file(&serde_json::json!(record))))?;
+    Ok(homes.map(|home| folder.join(home)))
+}
+
+fn holds(path: &Path, bytes: &[u8]) -> bool {
+    read(path).is_some_and(|there| there == bytes)
+}
+
+/// Fails if files of the user's are in the way. Where theirs can stay, ours is taken out of `files`.
+fn give_way(folder: &Path, record: &Record, files: &mut Files) -> Result<()> {
+    let changing = files.iter().filter(|(path, bytes)| !holds(&folder.join(path), bytes)).map(|(path, _)| path.clone());
+    let at_risk: BTreeSet<_> = changing.chain(rivals(folder, files)).collect();
+    let (kept, clashes): (Vec<_>, Vec<_>) = at_risk
+        .into_iter()
+        .filter(|path| record.find(folder, path) == Found::Theirs)
+        .partition(|path| files.get(path).is_some_and(|ours| can_keep_description(folder, path, ours)));
     if !clashes.is_empty() {
         let list: String = clashes.iter().map(|path| format!("\n  {}", folder.join(path).display())).collect();
         let head = "nothing was written, since these files are not from an export, or were changed after it";
@@ -103,30 +133,7 @@ pub fn write(folder: &Path, packs: [(&str, Files); 2], as_zips: bool, force: boo
         files.remove(&path);
         log::warn!("kept your {}; see that its formats cover the game version", folder.join(path).display());
     }
-
-    let is_stale =
-        |path: &String| !files.contains_key(path) && homes.iter().any(|home| Path::new(path).starts_with(home));
-    for path in record.files.keys().filter(|path| is_stale(path)) {
-        match record.find(folder, path) {
-            Found::Ours => remove(folder, path)?,
-            Found::Theirs if !path.ends_with(DESCRIPTION) => {
-                log::warn!("kept {}, which you changed and the pack no longer needs", folder.join(path).display())
-            }
-            _ => {}
-        }
-    }
-    record.files.retain(|path, _| !is_stale(path));
-    let mut outcome = Ok(());
-    for (path, bytes) in &files {
-        outcome = if is_written(path, bytes) { Ok(()) } else { save(&folder.join(path), bytes) };
-        if outcome.is_err() {
-            break;
-        }
-        record.files.insert(path.clone(), hash(bytes));
-    }
-    // Even after a failure, so that the next export knows what is ours.
-    outcome.and(save(&folder.join(RECORD), &json_file(&serde_json::json!(record))))?;
-    Ok(homes.map(|home| folder.join(home)))
+    Ok(())
 }
 
 /// Where a pack may hold one of the game's files that we replace, under or over ours: in itself, or in any overlay.

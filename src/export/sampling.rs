@@ -77,28 +77,26 @@ impl Program<'_> {
     fn texel_reader(&mut self, planes: &[Texture], format: Format) -> String {
         let names: Vec<_> = planes.iter().map(|&plane| self.bind(plane, false)[0].clone()).collect();
         let texels: Vec<_> = names.iter().map(|name| format!("textureLoad({name}, at, 0)")).collect();
-        let mut body = format!("return {};", picture::unpacked(format, &texels));
-        if matches!(format, Format::R32f | Format::Rgba32f) {
-            body = format!("return postfx_finite({});", picture::unpacked(format, &texels));
-        }
-        if let Texture::GameDepth(_) = planes[0] {
-            body = format!("var raw = {}.r; ", texels[0]);
-            if !self.era.has_layers() {
-                // Only a marker is on the near plane. Those at the top hide behind the pixel below.
-                let beside = "at + select(vec2i(1, 0), vec2i(0, -1), f32(at.y) > frame.resolution.y / 2.0)";
-                _ = write!(
-                    body,
-                    "if raw >= 1.0 {{ raw = textureLoad({}, min({beside}, vec2i(frame.resolution) - 1), 0).r; }} ",
-                    names[0]
-                );
+        let body = match (planes[0], format) {
+            (Texture::GameDepth(_), _) => self.depth_body(&names[0]),
+            (_, Format::R32f | Format::Rgba32f) => {
+                format!("return postfx_finite({});", picture::unpacked(format, &texels))
             }
-            // Effects see one kind of depth in every version.
-            _ = write!(
-                body,
-                "return vec4f(vec3f({}), 1.0);",
-                if self.era.reverses_depth() { "1.0 - raw" } else { "raw" }
-            );
-        }
+            _ => format!("return {};", picture::unpacked(format, &texels)),
+        };
         self.function("at: vec2i", &body)
+    }
+
+    /// Effects see one kind of depth in every version.
+    fn depth_body(&self, texture: &str) -> String {
+        let mut body = format!("var raw = textureLoad({texture}, at, 0).r; ");
+        if !self.era.has_layers() {
+            // Only a marker is on the near plane. Those at the top hide behind the pixel below.
+            let beside = "at + select(vec2i(1, 0), vec2i(0, -1), f32(at.y) > frame.resolution.y / 2.0)";
+            let inside = format!("min({beside}, vec2i(frame.resolution) - 1)");
+            _ = write!(body, "if raw >= 1.0 {{ raw = textureLoad({texture}, {inside}, 0).r; }} ");
+        }
+        let depth = if self.era.reverses_depth() { "1.0 - raw" } else { "raw" };
+        body + &format!("return vec4f(vec3f({depth}), 1.0);")
     }
 }

@@ -1,7 +1,7 @@
 //! The game's targets for a schedule. Temporary textures whose lives do not overlap share one.
 
 use super::{
-    Namespace,
+    Namespace, argb,
     picture::{self, DATA_WIDTH, Texture},
     schedule::Schedule,
 };
@@ -51,9 +51,8 @@ impl<'a> Targets<'a> {
                     let (history, shape) =
                         (&graph.histories[index], graph.versions[graph.histories[index].first].shape);
                     let mut settings = sized(if let Size::Fixed(size) = shape.size { Some(size) } else { None });
-                    let [red, green, blue, alpha] =
-                        picture::bytes(shape.format.unwrap_or(Format::Rgba8), history.clear, plane);
-                    settings["clear_color"] = i32::from_be_bytes([alpha, red, green, blue]).into();
+                    let clear = picture::bytes(shape.format.unwrap_or(Format::Rgba8), history.clear, plane);
+                    settings["clear_color"] = argb(clear).into();
                     settings
                 }
                 Texture::Data | Texture::LastData => {

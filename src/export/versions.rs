@@ -12,8 +12,7 @@ use std::{collections::BTreeMap, fmt, str::FromStr};
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Era(Version);
 
-const V26_1: Version = Version([26, 1, 0]);
-const ERAS: [Version; 5] = [Version::V1_21_6, Version::V1_21_9, V26_1, Version::V26_2, Version::V26_3];
+const ERAS: [Version; 5] = [Version::V1_21_6, Version::V1_21_9, Version::V26_1, Version::V26_2, Version::V26_3];
 
 impl Era {
     pub fn draws_quads(self) -> bool {
@@ -21,7 +20,7 @@ impl Era {
     }
 
     pub fn samples_light_map(self) -> bool {
-        self.0 >= V26_1
+        self.0 >= Version::V26_1
     }
 
     pub fn reverses_depth(self) -> bool {

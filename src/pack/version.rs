@@ -64,6 +64,7 @@ impl Version {
     pub const V1_21_6: Self = Self([1, 21, 6]);
     pub const V1_21_9: Self = Self([1, 21, 9]);
     pub const V1_21_11: Self = Self([1, 21, 11]);
+    pub const V26_1: Self = Self([26, 1, 0]);
     pub const V26_2: Self = Self([26, 2, 0]);
     pub const V26_3: Self = Self([26, 3, 0]);
 

@@ -356,7 +356,7 @@ fn ordinary_particles_are_drawn_as_by_the_stock_shaders() {
             host.tell("marker 100 253 20 251");
             host.show(0.0)
         });
-        println!("{version}: {}", picture::share_beyond(&stock, &input, 0));
+        assert!(stock != input, "{version}: the particles show");
         picture::assert_alike(&ours, &stock, 0);
     }
 }
