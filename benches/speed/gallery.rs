@@ -147,7 +147,7 @@ fn section(effect: &Value, cost: &str) -> String {
             parts.iter().filter_map(Value::as_f64).map(|part| part.to_string()).collect::<Vec<_>>().join(between)
         };
         let default = match text(&param["type"]) {
-            "bool" => (param["default"] == 1.0).to_string(),
+            "bool" => param["default"].to_string(),
             _ => numbers(&param["default"], ", "),
         };
         let (range, about) = (numbers(&param["range"], " to "), text(&param["about"]));

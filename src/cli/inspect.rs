@@ -15,7 +15,7 @@ use crate::{
     error::Result,
     graph::{Format, FromPack},
     plan::{self, Mode, Plan, Setting, explain::Explanation},
-    spec::{self, Manifest, PipelineSpec},
+    spec::{self, Manifest, ParamType, PipelineSpec},
 };
 use indexmap::IndexMap;
 use serde_json::{Value, json};
@@ -71,7 +71,12 @@ pub fn effects(as_json: bool) -> Result<()> {
 
 fn effect_json(name: &str, effect: &Effect) -> Value {
     let params = effect.params.iter().map(|(name, param)| {
-        let default = if let [one] = param.default[..] { json!(one) } else { json!(param.default) };
+        let default = match (param.kind, &param.default[..]) {
+            (ParamType::Bool, &[one]) => json!(one != 0.0),
+            (ParamType::Int | ParamType::Uint, &[one]) => json!(one as i64),
+            (_, &[one]) => json!(one),
+            (_, all) => json!(all),
+        };
         (name, json!({ "type": param.kind, "default": default, "range": param.spec.range, "about": param.spec.about }))
     });
     let inputs: Vec<_> = effect.inputs.keys().collect();
@@ -81,7 +86,9 @@ fn effect_json(name: &str, effect: &Effect) -> Value {
 fn effect_text(name: &str, effect: &Effect) -> String {
     let mut text = format!("{name}: {}", effect.manifest.about);
     for (name, param) in &effect.params {
-        let default = param.default.iter().map(f64::to_string).collect::<Vec<_>>().join(", ");
+        let spelt =
+            |&part: &f64| if param.kind == ParamType::Bool { (part != 0.0).to_string() } else { part.to_string() };
+        let default = param.default.iter().map(spelt).collect::<Vec<_>>().join(", ");
         let range = param.spec.range.map(|[low, high]| format!(" ({low} to {high})")).unwrap_or_default();
         _ = write!(
             text,

@@ -72,6 +72,14 @@ fn each_is_described_and_its_defaults_lie_in_their_ranges() {
     }
 }
 
+#[test]
+fn a_default_is_listed_in_its_own_type() {
+    let tone_map = listed().into_iter().find(|effect| effect["name"] == "tone_map").unwrap();
+    let defaults = ["amount", "curve", "linear_input"].map(|name| tone_map["params"][name]["default"].to_string());
+    assert_eq!(defaults, ["1.0", "0", "false"]);
+    assert!(Folder::new().succeed("effects").contains("linear_input = false "));
+}
+
 // Compiling them all takes a while, so each of the two tests below asks several things of one renderer.
 
 #[test]
