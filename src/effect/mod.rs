@@ -2,6 +2,7 @@
 
 mod advice;
 mod bridge;
+mod bulk;
 mod condition;
 mod fall_through;
 mod glsl;

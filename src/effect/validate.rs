@@ -3,7 +3,7 @@
 //! What passes here also passes once fused, so no error ever has to name generated code.
 
 use super::{
-    Entry, PRELUDE, advice,
+    Entry, PRELUDE, advice, bulk,
     preprocess::Expanded,
     shader::ShaderInput,
     tokens::{self, Token},
@@ -72,6 +72,13 @@ fn past(start: usize, span: naga::Span) -> Option<std::ops::Range<usize>> {
 /// `text` is what we wrote, and then the author's `expanded`.
 pub fn parse(text: &str, expanded: &Expanded, channels: &Table) -> Result<(Module, ModuleInfo)> {
     let theirs = |span| past(text.len() - expanded.text.len(), span);
+    if let Some(name) = bulk::first_over(limits::INLINED_EXPRESSIONS, &tokens::scan(&expanded.text)) {
+        let cause = format!(
+            "with what it names written out, this is over the limit of {} expressions",
+            limits::INLINED_EXPRESSIONS
+        );
+        return Err(blame(expanded, Some(name.start..name.end()), cause));
+    }
     let module = naga::front::wgsl::parse_str(text).map_err(|error| {
         let place = error.labels().find_map(|(span, _)| theirs(span));
         let details = error.labels().map(|(_, label)| label).chain(error.notes());

@@ -119,3 +119,16 @@ fn a_parameter_that_the_effect_sets_is_not_worked_out_once_a_frame() {
         fn color(c: vec4f, uv: vec2f) -> vec4f { params.gain = 4.0; let root = sqrt(params.gain); return c * root; }";
     assert_eq!(red(&[("own.wgsl", own)]), 200);
 }
+
+#[test]
+fn types_and_constants_that_double_with_each_line_are_refused() {
+    let chain = |first: &str, next: fn(usize, usize) -> String| {
+        format!("{}{first}\n", (1..60).rev().map(|n| next(n, n - 1) + "\n").collect::<String>())
+    };
+    let structs = chain("struct S0 { a: f32 }", |n, last| format!("struct S{n} {{ a: S{last}, b: S{last} }}"));
+    assert_refused("own.wgsl", &(structs + KEEP), "1:8: with what it names written out, this is over the limit");
+    let arrays = chain("const a0 = 1.0;", |n, last| format!("const a{n} = array(a{last}, a{last});"));
+    assert_refused("own.wgsl", &(arrays + KEEP), "1:7: with what it names written out, this is over the limit");
+    let numbers = chain("const a0 = 2.0;", |n, last| format!("const a{n} = (a{last} + a{last}) / 2.0;"));
+    assert_eq!(red(&[("own.wgsl", &(numbers + &KEEP.replace("c;", "c * a59;")))]), 200);
+}
