@@ -1,6 +1,6 @@
 //! The game's `/function` command, for the functions of an exported data pack.
 
-use super::{Command, finite, particle::split};
+use super::{Command, finite, syntax};
 use crate::error::brief;
 
 const USAGE: &str =
@@ -42,14 +42,11 @@ pub fn parse(words: &[&str], actor: Option<&str>) -> Result<Command, String> {
         (Some((channel, "off")), []) => send(channel, Wanted::Off),
         _ => return Err(USAGE.into()),
     };
-    Ok(Command::Function { namespace: namespace.into(), function, audience: super::particle::player(actor) })
+    Ok(Command::Function { namespace: namespace.into(), function, audience: syntax::player(actor) })
 }
 
 fn value(arguments: &str) -> Result<f64, String> {
-    let inside = arguments.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).ok_or(USAGE)?;
-    let unquoted = |text: &str| text.trim().trim_matches(['"', '\'']).to_owned();
-    let mut pairs = split(inside, |c| c == ',')?.into_iter().filter_map(|entry| entry.split_once(':'));
-    let text = unquoted(pairs.find(|(key, _)| unquoted(key) == "value").ok_or(USAGE)?.1);
-    let number = text.strip_suffix(['f', 'F', 'd', 'D', 'b', 'B', 's', 'S', 'l', 'L']).unwrap_or(&text).parse();
-    finite("`value`", number.map_err(|_| format!("`value` must be a number such as 0.5, not `{}`", brief(&text)))?)
+    let text = syntax::unquoted(syntax::field(arguments, "value")?.ok_or(USAGE)?);
+    let number = syntax::unsuffixed(text).parse();
+    finite("`value`", number.map_err(|_| format!("`value` must be a number such as 0.5, not `{}`", brief(text)))?)
 }

@@ -1,8 +1,10 @@
 //! One line of text, as a command. Nothing here knows the pipeline.
 
+mod execute;
 mod function;
 mod json;
 mod particle;
+mod syntax;
 mod words;
 
 pub use function::{Function, Wanted};

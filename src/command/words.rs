@@ -1,6 +1,6 @@
 //! Commands as words.
 
-use super::{Command, VERBS, finite, function, particle, wait};
+use super::{Command, VERBS, execute, finite, function, particle, syntax, wait};
 use crate::{
     channel::DriveRequest,
     error::{brief, unknown},
@@ -22,9 +22,9 @@ pub fn parse(line: &str) -> Result<Command, String> {
             Ok(Command::Marker { colour: bytes([red, green, blue, alpha])?, audience: None })
         }
         ("marker", _) => usage("R G B A"),
-        ("particle", _) => particle::particle(rest),
-        ("function", _) => function::parse(&particle::split(rest, char::is_whitespace)?, None),
-        ("execute", _) => particle::execute(rest),
+        ("particle", _) => particle::parse(&syntax::words(rest)?, None),
+        ("function", _) => function::parse(&syntax::words(rest)?, None),
+        ("execute", _) => execute::parse(&syntax::words(rest)?),
         ("pixel", [word]) if word.eq_ignore_ascii_case("clear") => Ok(Command::ClearPixels),
         ("pixel", &[target, x, y, red, green, blue, alpha]) => {
             let whole = |text: &str| {
