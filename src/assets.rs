@@ -4,7 +4,7 @@ use crate::{
     error::{Error, Result, Source},
     limits,
 };
-use image::{DynamicImage, ImageDecoder};
+use image::{DynamicImage, ImageDecoder, ImageError};
 use include_dir::{Dir, include_dir};
 use std::{
     collections::BTreeSet,
@@ -40,11 +40,13 @@ pub enum Store {
 pub struct Assets {
     store: Store,
     pub asked: BTreeSet<PathBuf>,
+    /// What the images so far take as textures.
+    image_bytes: u64,
 }
 
 impl Assets {
     pub fn new(store: Store) -> Self {
-        Self { store, asked: BTreeSet::new() }
+        Self { store, asked: BTreeSet::new(), image_bytes: 0 }
     }
 
     /// `None` if there is no such file.
@@ -75,11 +77,14 @@ impl Assets {
     }
 
     pub fn image(&mut self, path: &Path) -> Result<DynamicImage> {
-        let bytes = self.bytes(path, limits::IMAGE_FILE_BYTES)?.ok_or_else(|| missing(path))?;
+        let in_image = |error| cannot_read_image(path, error);
+        check_image_bytes(self.image_bytes).map_err(in_image)?;
         if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("cube")) {
-            return crate::cube::read(&Source::new(path, decode_text(&bytes))).map(DynamicImage::from);
+            let text = decode_text(&self.bytes(path, limits::CUBE_FILE_BYTES)?.ok_or_else(|| missing(path))?);
+            return crate::cube::read(&Source::new(path, text)).map(DynamicImage::from);
         }
-        decode_image_at(path, &bytes)
+        let bytes = self.bytes(path, limits::IMAGE_FILE_BYTES)?.ok_or_else(|| missing(path))?;
+        decode_counted(&bytes, &mut self.image_bytes).map_err(in_image)
     }
 
     /// For an archive, most of which is never read.
@@ -158,7 +163,8 @@ pub fn tidied(file: &Path) -> PathBuf {
 }
 
 pub fn decode_text(bytes: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+    let text = encoding_rs::UTF_8.decode(bytes).0;
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() }
 }
 
 fn built_in(path: &Path) -> Option<(&'static Dir<'static>, &Path)> {
@@ -186,19 +192,43 @@ fn read_file(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-pub fn decode_image_at(path: &Path, bytes: &[u8]) -> Result<DynamicImage> {
-    decode_image(bytes).map_err(|error| format!("cannot read the image {}: {error}", path.display()).into())
+type Cause = Box<dyn std::error::Error>;
+
+fn cannot_read_image(path: &Path, cause: Cause) -> Error {
+    format!("cannot read the image {}: {cause}", path.display()).into()
 }
 
-pub fn decode_image(bytes: &[u8]) -> Result<DynamicImage, Box<dyn std::error::Error>> {
-    let mut decoder = image::ImageReader::new(Cursor::new(bytes)).with_guessed_format()?.into_decoder()?;
-    let (width, height) = decoder.dimensions();
-    if width.max(height) > limits::TARGET_SIDE || decoder.total_bytes() > limits::IMAGE_BYTES {
-        let (side, size) = (limits::TARGET_SIDE, limits::IMAGE_BYTES >> 20);
-        return Err(format!("{width}x{height} is over the limit of {side} pixels a side and {size} MiB").into());
+pub fn decode_image_at(path: &Path, bytes: &[u8]) -> Result<DynamicImage> {
+    decode_image(bytes).map_err(|error| cannot_read_image(path, error))
+}
+
+pub fn decode_image(bytes: &[u8]) -> Result<DynamicImage, Cause> {
+    decode_counted(bytes, &mut 0)
+}
+
+/// Adds the image's size to `total` first, so that one too many is refused by its header alone.
+fn decode_counted(bytes: &[u8], total: &mut u64) -> Result<DynamicImage, Cause> {
+    let too_wide = format!("over the limit of {} pixels a side", limits::TARGET_SIDE);
+    let mut decoder = match image::ImageReader::new(Cursor::new(bytes)).with_guessed_format()?.into_decoder() {
+        Err(ImageError::Unsupported(error)) => return Err(format!("{error}; postfx reads PNG and JPEG").into()),
+        Err(ImageError::Limits(_)) => return Err(format!("it is {too_wide}").into()),
+        decoder => decoder?,
+    };
+    let ((width, height), colour) = (decoder.dimensions(), decoder.color_type());
+    if width.max(height) > limits::TARGET_SIDE {
+        return Err(format!("{width}x{height} is {too_wide}").into());
     }
+    *total += u64::from(width * height) * u64::from(4 * colour.bytes_per_pixel() / colour.channel_count());
+    check_image_bytes(*total)?;
     let orientation = decoder.orientation()?;
     let mut image = DynamicImage::from_decoder(decoder)?;
     image.apply_orientation(orientation);
     Ok(image)
+}
+
+fn check_image_bytes(total: u64) -> Result<(), Cause> {
+    if total <= limits::IMAGE_BYTES {
+        return Ok(());
+    }
+    Err(format!("decoded, the images are over the limit of {} MiB", limits::IMAGE_BYTES >> 20).into())
 }

@@ -33,21 +33,30 @@ impl Span {
         Error(vec![Fault { message: message.into(), span: Some(self.clone()) }])
     }
 
+    fn line(&self) -> usize {
+        self.source.text[..self.range.start].bytes().filter(|&byte| byte == b'\n').count() + 1
+    }
+
+    fn line_start(&self) -> usize {
+        self.source.text[..self.range.start].rfind('\n').map_or(0, |at| at + 1)
+    }
+
     fn excerpt(&self) -> String {
-        let text = &self.source.text;
-        let line_end = text[self.range.start..].find('\n').map_or(text.len(), |at| self.range.start + at);
-        let underline = AnnotationKind::Primary.span(self.range.start..self.range.end.min(line_end));
-        let snippet = Snippet::source(&text[..line_end]).annotation(underline);
+        /// More than is shown. The renderer needs many times the memory of the text that it is given.
+        const REACH: usize = 1000;
+        let (text, Range { start, end }) = (&self.source.text, self.range.clone());
+        let from = text.floor_char_boundary(start.saturating_sub(REACH)).max(self.line_start());
+        let shown = text[from..text.floor_char_boundary(start + REACH)].split('\n').next().unwrap_or_default();
+        let underline = AnnotationKind::Primary.span(start - from..(end - from).min(shown.len()));
+        let snippet = Snippet::source(shown).line_start(self.line()).annotation(underline);
         Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)])
     }
 }
 
 impl fmt::Display for Span {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let before = &self.source.text[..self.range.start];
-        let line = before.matches('\n').count() + 1;
-        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
-        write!(f, "{}:{line}:{column}", self.source.path.display())
+        let column = self.source.text[self.line_start()..self.range.start].chars().count() + 1;
+        write!(f, "{}:{}:{column}", self.source.path.display(), self.line())
     }
 }
 
@@ -99,12 +108,18 @@ impl fmt::Display for Error {
                 writeln!(f)?;
             }
             match span {
-                Some(span) => write!(f, "{span}: {message}\n{}", span.excerpt())?,
-                None => f.write_str(message)?,
+                Some(span) => write!(f, "{}\n{}", printable(&format!("{span}: {message}")), span.excerpt())?,
+                None => f.write_str(&printable(message))?,
             }
         }
         Ok(())
     }
+}
+
+/// A message quotes the user's text, whose control codes a terminal would obey or hide.
+fn printable(message: &str) -> String {
+    let is_hidden = |c: char| c.is_control() && c != '\n';
+    message.chars().map(|c| if is_hidden(c) { c.escape_debug().to_string() } else { c.into() }).collect()
 }
 
 impl fmt::Debug for Error {
@@ -162,13 +177,13 @@ pub(crate) fn nearest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item =
         let shortened = name.len() > 2 && candidate.contains(&name);
         strsim::normalized_damerau_levenshtein(&name, &candidate).max(if shortened { 0.5 } else { 0.0 })
     };
-    let scored = known.into_iter().map(|candidate| (likeness(&candidate), candidate));
+    let scored = known.into_iter().take(limits::NAMES_COMPARED).map(|candidate| (likeness(&candidate), candidate));
     scored.filter(|(score, _)| *score >= 0.5).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, best)| best)
 }
 
 /// "unknown KIND `name`", with the nearest known name, or else with all of them if they are few.
 pub(crate) fn unknown<S: AsRef<str>>(kind: &str, name: &str, known: impl IntoIterator<Item = S>) -> String {
-    let known: Vec<S> = known.into_iter().collect();
+    let known: Vec<S> = known.into_iter().take(limits::NAMES_COMPARED).collect();
     let known: Vec<&str> = known.iter().map(S::as_ref).collect();
     let hint = match nearest(name, &known) {
         Some(best) => format!("; did you mean `{best}`?"),

@@ -1,12 +1,19 @@
 //! Every bound on what a user can bring. `docs/limits.md` lists them.
 
 pub const TEXT_FILE_BYTES: usize = 8 << 20;
+/// That of the JSON parser.
+pub const JSON_DEPTH: usize = 512;
 pub const IMAGE_FILE_BYTES: usize = 256 << 20;
 pub const IMAGE_BYTES: u64 = 1 << 30;
+pub const CUBE_FILE_BYTES: usize = 128 << 20;
 /// Those of the `.cube` format itself.
 pub const CUBE_SIDE: usize = 256;
 pub const CURVE_ENTRIES: usize = 65_536;
 pub const ERRORS_SHOWN: usize = 50;
+/// Each further error costs another reading of the JSON, so a long file shows fewer.
+pub const JSON_REREAD_BYTES: usize = 8 << 20;
+/// With a misspelt one, for a suggestion.
+pub const NAMES_COMPARED: usize = 8192;
 
 /// With the clock's row, the data texture stays within the 2048 rows that every device has.
 pub const CHANNELS: usize = 2047;

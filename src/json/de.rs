@@ -1,7 +1,10 @@
 //! Serde over [`Json`], for errors with a place and a suggestion.
 
 use super::{Entry, Json, Kind};
-use crate::error::{Error, Faults, brief, unknown};
+use crate::{
+    error::{Error, Faults, brief, unknown},
+    limits,
+};
 use serde::de::{self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Visitor};
 use std::{cell::RefCell, collections::HashSet, fmt};
 
@@ -15,7 +18,8 @@ pub fn read<T: DeserializeOwned>(json: &Json, faults: &mut Faults) -> Option<(T,
         let Notes { stray_keys, failed_item, broken: so_far } = notes.into_inner();
         broken = so_far;
         let result = result.map_err(|Misfit(error)| faults.add(error.or_at(&json.span)));
-        match failed_item.filter(|_| result.is_err() && !faults.is_full()) {
+        let has_room = !faults.is_full() && broken.len() < limits::JSON_REREAD_BYTES / json.span.range.len().max(1);
+        match failed_item.filter(|_| result.is_err() && has_room) {
             Some(item) => broken.push(item),
             None => {
                 stray_keys.into_iter().for_each(|error| faults.add(error));
@@ -58,9 +62,9 @@ impl de::Error for Misfit {
         };
         let expected = match expected.to_string().as_str() {
             "f32" | "f64" => "a number".into(),
-            "i32" => "a whole number".into(),
+            "i32" => format!("a whole number from {} to {}", i32::MIN, i32::MAX),
             "u8" => "a whole number from 0 to 255".into(),
-            "u32" => "a whole number, 0 or more".into(),
+            "u32" => format!("a whole number from 0 to {}", u32::MAX),
             "a sequence" => "a list".into(),
             text if text == "a map" || text.starts_with("struct ") => "an object".into(),
             text => text.replace("an array of length", "a list of"),
@@ -126,7 +130,9 @@ impl<'a> Reader<'a> {
     fn whole_number<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
         match &self.json.kind {
             Kind::Number(text) => match text.parse::<f64>() {
-                Ok(number) if number.fract() == 0.0 => visitor.visit_i64(number as i64),
+                Ok(number) if number.fract() == 0.0 && number.abs() < i64::MAX as f64 => {
+                    visitor.visit_i64(number as i64)
+                }
                 _ => de::Deserializer::deserialize_any(self, visitor),
             },
             _ => de::Deserializer::deserialize_any(self, visitor),
@@ -173,7 +179,7 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
             _ => return self.deserialize_any(visitor),
         };
         let (known, stray): (Vec<_>, Vec<_>) = entries.iter().partition(|entry| fields.contains(&&*entry.key));
-        let room = crate::limits::ERRORS_SHOWN.saturating_sub(self.notes.borrow().stray_keys.len());
+        let room = limits::ERRORS_SHOWN.saturating_sub(self.notes.borrow().stray_keys.len());
         let errors = stray.iter().take(room).map(|entry| entry.key_span.error(unknown("key", &entry.key, fields)));
         self.notes.borrow_mut().stray_keys.extend(errors);
         self.object(known, visitor)

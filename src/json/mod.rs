@@ -3,11 +3,15 @@
 mod de;
 mod loose;
 
-use crate::error::{Error, Faults, Result, Source, Span};
+use crate::{
+    error::{Error, Faults, Result, Source, Span},
+    limits,
+};
 use jsonc_parser::{
     ParseOptions,
     ast::{ObjectProp, Value},
     common::Ranged,
+    errors::ParseErrorKind,
 };
 use serde::de::DeserializeOwned;
 use std::{ops::Range, sync::Arc};
@@ -63,8 +67,14 @@ impl Json {
         keeps: fn(&str) -> bool,
     ) -> Result<Self> {
         let span = |range: jsonc_parser::common::Range| source.span(part.start + range.start..part.start + range.end);
+        let cause = |kind: &ParseErrorKind| match kind {
+            ParseErrorKind::NestingDepthExceeded => {
+                format!("the JSON is nested over the limit of {} deep", limits::JSON_DEPTH)
+            }
+            _ => format!("not valid JSON: {kind}"),
+        };
         let parsed = jsonc_parser::parse_to_ast(&source.text[part.clone()], &Default::default(), options)
-            .map_err(|error| span(error.range()).error(format!("not valid JSON: {}", error.kind())))?;
+            .map_err(|error| span(error.range()).error(cause(error.kind())))?;
         let value = parsed.value.ok_or_else(|| source.span(part.clone()).error("expected JSON, found nothing"))?;
         Ok(Self::convert(value, &span, keeps))
     }
@@ -127,8 +137,7 @@ impl Json {
         self.entry(key).map_or(&self.span, |entry| &entry.key_span).error(message)
     }
 
-    /// Reads the value, leaving out what is wrong with it as far as the rest still makes sense.
-    /// What was left out goes to `faults`.
+    /// All that is wrong goes to `faults`. It still gives the value if that is only unknown keys.
     pub fn read<T: DeserializeOwned>(&self, faults: &mut Faults) -> Option<T> {
         de::read(self, faults).filter(|(_, left_out)| left_out.is_empty()).map(|(value, _)| value)
     }

@@ -57,6 +57,8 @@ fn each_fault_of_a_pipeline_is_named() {
         (target(json!({ "scale": 0 })), "`scale` is above 0"),
         (target(json!({ "width": 4 })), "both `width` and `height`"),
         (target(json!({ "width": 1_000_000, "height": 1 })), "limit of 16384"),
+        (target(json!({ "width": 1e30, "height": 1 })), "from 0 to 4294967295, found floating point"),
+        (pass(json!({ "effect": "\u{1b}[2J\0" })), "unknown effect `\\u{1b}[2J\\0`"),
     ] {
         assert_holds(error(pipeline, &[]), &["pipeline.json:1:", cause]);
     }
@@ -104,7 +106,7 @@ fn each_fault_of_a_shader_is_named() {
         (format!("#include \"own.wgsl\"\n{KEEP}"), "1:1", "includes itself"),
         (format!("#if 1\n{KEEP}"), "1:1", "no `#endif`"),
         (format!("{KEEP} /* "), "1:", "never closed"),
-        (KEEP.replace("c;", &format!("{}c{};", "(".repeat(5000), ")".repeat(5000))), "1:", ""),
+        (KEEP.replace("c;", &format!("{}c{};", "(".repeat(5000), ")".repeat(5000))), "1:", "limit"),
         (
             format!("fn g0() -> f32 {{ return 1.0; }}\n{doubling}{}", KEEP.replace("c;", "c * g39();")),
             "41:",
@@ -129,10 +131,69 @@ fn an_effect_that_holds_itself_or_multiplies_without_end_is_refused() {
 
 #[test]
 fn broken_json_and_deep_json_are_errors_with_a_place() {
-    for text in
-        ["", "{ \"passes\": [", "{ \"passes\": [] } }", "{ \"passes\": [], \"passes\": [] }", &"[".repeat(100_000)]
-    {
+    for text in ["", "{ \"passes\": [", "{ \"passes\": [] } }", "{ \"passes\": [], \"passes\": [] }"] {
         assert_holds(error(text, &[]), &["pipeline.json:1:"]);
+    }
+    let nested = |depth| format!("{{ \"passes\": [], \"_\": {}{} }}", "[".repeat(depth), "]".repeat(depth));
+    try_load(nested(511), &[]).unwrap();
+    for depth in [512, 100_000] {
+        assert_holds(error(nested(depth), &[]), &["pipeline.json:1:", "limit of 512 deep"]);
+    }
+}
+
+#[test]
+fn a_fault_far_into_a_long_line_shows_its_own_part_of_it() {
+    let note = "é".repeat(5000);
+    let found = error(format!("\n\n{{ \"_a\": \"{note}\", \"pases\": [], \"passes\": [], \"_b\": \"{note}\" }}"), &[]);
+    let [cause, _, text, underline] = found.lines().collect::<Vec<_>>()[..] else { panic!("{found}") };
+    assert!(cause.starts_with("pipeline.json:3:5013: unknown key `pases`"), "{found}");
+    assert!(text.starts_with("3 | ...é") && text.ends_with("é..."), "{found}");
+    let underlined = text.chars().zip(underline.chars()).filter(|&(_, mark)| mark == '^');
+    assert_eq!(underlined.map(|(letter, _)| letter).collect::<String>(), "\"pases\"");
+}
+
+#[test]
+fn the_longer_a_file_the_fewer_times_it_is_read_for_errors() {
+    for (note_bytes, errors) in [(0, 50), (3 << 20, 3), (5 << 20, 2)] {
+        let found = error(json!({ "_": " ".repeat(note_bytes), "passes": vec![0; 60] }), &[]);
+        assert_eq!(found.matches("expected an object").count(), errors);
+    }
+}
+
+#[test]
+fn an_image_that_is_too_large_is_refused_by_its_header() {
+    let folder = Folder::new();
+    let mut jpeg = Vec::new();
+    image::GrayImage::new(8, 8).write_with_encoder(image::codecs::jpeg::JpegEncoder::new(&mut jpeg)).unwrap();
+    let sides = jpeg.windows(2).position(|marker| marker == [0xff, 0xc0]).unwrap() + 5;
+    for side in [8_u16, 16_384, 16_385] {
+        jpeg[sides..][..4].copy_from_slice(&side.to_be_bytes().repeat(2));
+        std::fs::write(folder.path(&format!("{side}.jpg")), &jpeg).unwrap();
+    }
+    folder.write("a.gif", "GIF89a");
+    for (name, cause) in [
+        ("16384.jpg", "decoded, the images are over the limit of 1024 MiB"),
+        ("16385.jpg", "16385x16385 is over the limit of 16384 pixels a side"),
+        ("a.gif", "postfx reads PNG and JPEG"),
+    ] {
+        let passes =
+            ["8.jpg", name].map(|image| json!({ "effect": "copy", "inputs": { "source": { "image": image } } }));
+        assert_holds(
+            folder.write("p.json", json!({ "passes": passes })).fail("check p.json"),
+            &["p.json:1:", name, cause],
+        );
+    }
+}
+
+#[test]
+fn a_byte_order_mark_utf_16_and_other_line_ends_move_no_place() {
+    let folder = Folder::new();
+    for line_end in ["\n", "\r\n", "\r"] {
+        let text = "\u{feff}{ \"passes\": [\n\n{ \"_é\": 0, \"effect\": \"blurr\" }] }".replace('\n', line_end);
+        for bytes in [text.encode_utf16().flat_map(u16::to_le_bytes).collect(), text.into_bytes()] {
+            std::fs::write(folder.path("p.json"), bytes).unwrap();
+            assert!(folder.fail("check p.json").starts_with("p.json:3:22: unknown effect `blurr`"));
+        }
     }
 }
 
