@@ -3,7 +3,7 @@
 use crate::support::{
     GREY_ON, TURN, assert_holds, assert_near,
     picture::{self, assert_alike},
-    program::{Folder, finish},
+    program::{Folder, eventually, finish},
 };
 use image::{ImageBuffer, Luma, imageops};
 use serde_json::{Value, json};
@@ -124,6 +124,20 @@ fn raw_frames_go_through_a_pipe() {
     assert_eq!((torn.status.code(), torn.stdout.len()), (Some(1), 60));
     assert_holds(String::from_utf8_lossy(&torn.stderr), &["ends 10 bytes into a frame of 60"]);
     assert_holds(folder.fail("render --input - -o a.png"), &["needs --size"]);
+}
+
+#[test]
+fn a_render_that_is_cut_short_leaves_each_file_whole_or_as_it_was() {
+    let (folder, input) = (Folder::new(), picture::noise([64, 64], 1));
+    folder.save("in.png", &input).write("trace.txt", "before");
+    let running =
+        folder.start(&mut folder.command("render --input in.png --frames 1000000 --trace trace.txt -o %d.png"));
+    eventually("some frames", || folder.path("40.png").exists().then_some(()));
+    drop(running);
+    assert_eq!(folder.read("trace.txt"), "before");
+    for name in (0..).map(|frame| format!("{frame}.png")).take_while(|name| folder.path(name).exists()) {
+        assert!(folder.picture(&name) == input, "{name}");
+    }
 }
 
 #[test]
