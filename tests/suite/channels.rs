@@ -241,7 +241,6 @@ fn only_the_given_clock_moves_the_picture() {
     let mut host = Host::new(&gpu, Pipeline::load("demo").unwrap(), &input);
     host.tell("send greyscale 1 linear 0.5");
     for frame in 0..=60 {
-        std::thread::sleep(std::time::Duration::from_millis(frame % 3));
         picture::assert_alike(&host.show(frame as f64 / 60.0), &picture::greyed(&input, frame as f64 / 120.0), 1);
     }
     let at_one = host.show(1.0);
@@ -253,6 +252,43 @@ fn pixel_fed(layer: &str) -> Value {
         (1..=5).map(|row| json!({ "name": format!("c{row}"), "markers": [{ "green": row, "alpha": 251 }] })).collect();
     channels[0] = json!({ "name": "c1", "op": "linear", "rate": 0.25, "markers": [{ "green": 1, "alpha": 251 }] });
     json!({ "markers_from": layer, "channels": channels })
+}
+
+#[test]
+fn a_replay_gives_the_same_frames_however_slowly_it_is_drawn() {
+    let gpu = Gpu::first();
+    let pipeline = json!({
+        "channels": [{ "name": "x", "op": "linear", "rate": 1 }],
+        "passes": [{ "effect": "wobble" }, { "effect": "invert", "params": { "amount": { "channel": "x" } } }, { "effect": "motion_trails" }],
+    });
+    let [quick, slow] = [0, 5].map(|pause| {
+        let mut host = Host::new(&gpu, load(&pipeline, &[]), &picture::smooth([32, 24]));
+        host.tell("send x 1");
+        let frame = |frame| {
+            std::thread::sleep(std::time::Duration::from_millis(pause));
+            host.show(f64::from(frame) / 60.0)
+        };
+        (0..60).map(frame).collect::<Vec<_>>()
+    });
+    assert!(quick == slow && quick.windows(2).all(|pair| pair[0] != pair[1]));
+}
+
+#[test]
+fn one_script_gives_the_same_values_from_any_start_of_the_clock() {
+    on_each_backend(|gpu| {
+        for (start, on_the_gpu) in
+            [0.0, 1199.0, 7.0 * DAY].into_iter().flat_map(|start| [(start, false), (start, true)])
+        {
+            let mut host = dumping(gpu, table(2, on_the_gpu));
+            host.tell("send c0 1 linear 0.3");
+            host.tell("send c1 10 accelerated 0.5");
+            for time in (0..=20).map(|tenths| f64::from(tenths) / 10.0) {
+                let data = host.show(start + time);
+                assert_near(float(&data, OUTPUT, 1), 0.3 * time, 1e-4);
+                assert_near(float(&data, OUTPUT, 2), 0.5 * time * time / 2.0, 1e-4);
+            }
+        }
+    });
 }
 
 #[test]

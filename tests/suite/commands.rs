@@ -3,9 +3,11 @@
 use crate::support::{
     GREY_OFF, GREY_ON, TURN, TURN_BACK, assert_holds, assert_near,
     host::{Gpu, Host},
+    instance::{Instance, blank, checked, with_text},
     load, picture,
+    program::{Client, Folder, finish},
 };
-use postfx::Pipeline;
+use postfx::{Pipeline, c_api::*};
 use serde_json::json;
 
 fn demo() -> Host {
@@ -114,6 +116,7 @@ fn a_bad_line_says_why_and_changes_nothing() {
         ("marker 254 253 256 251", "0 to 255"),
         ("particle flame", "`entity_effect`"),
         ("particle entity_effect{color:[1,1", "never closed"),
+        ("particle entity_effect{scale:1f}", "no `color`"),
         ("pixel depth 0 0 1 1 1 1", "cannot draw pixels into `depth`"),
         ("mute rotat", "did you mean `rotate`?"),
         ("{\"command\":\"send\",\"channel\":1,\"value\":1,\"rat\":1}", "did you mean `rate`?"),
@@ -154,6 +157,31 @@ fn a_command_before_the_first_frame_shows_in_it() {
     host.tell("send greyscale 1 set");
     assert_eq!(host.tell("get greyscale")["output"], 1.0);
     picture::assert_alike(&host.show(5.0), &picture::greyed(&picture::smooth([16, 16]), 1.0), 1);
+}
+
+#[test]
+fn a_command_from_standard_input_shows_in_the_first_frame() {
+    let (folder, input) = (Folder::new(), picture::smooth([16, 16]));
+    folder.save("in.png", &input).write("lines.txt", "send greyscale 1 set\nget greyscale\n");
+    let mut command = folder.command("render --input in.png --script - --frames 1 -o out.png");
+    let done = finish(command.stdin(std::fs::File::open(folder.path("lines.txt")).unwrap()));
+    assert_holds(done.output, &["\"output\":1.0"]);
+    picture::assert_alike(&folder.picture("out.png"), &picture::greyed(&input, 1.0), 1);
+}
+
+#[test]
+#[expect(unsafe_code)]
+fn a_command_from_a_socket_shows_in_the_first_frame() {
+    let instance = Instance::try_new("demo", PostfxOptions { backend: POSTFX_BACKEND_PIXELS, ..blank() }).unwrap();
+    let (_, address) = with_text(|bound| unsafe { postfx_listen(instance.0, c"0".as_ptr(), std::ptr::null(), bound) });
+    let mut client = Client::connect(&address.unwrap());
+    client.tell("send greyscale 1 set");
+    assert_eq!(client.tell("get greyscale")["output"], 1.0);
+    let mut shown = picture::smooth([16, 16]);
+    let pixels = shown.as_mut_ptr();
+    let frame = PostfxPixelFrame { width: 16, height: 16, input: pixels, output: pixels, ..blank() };
+    checked(unsafe { postfx_draw_pixels(instance.0, &frame) }).unwrap();
+    picture::assert_alike(&shown, &picture::greyed(&picture::smooth([16, 16]), 1.0), 1);
 }
 
 #[test]
