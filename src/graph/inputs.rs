@@ -1,7 +1,7 @@
 //! Binds an effect's inputs to targets and images.
 
 use super::{
-    Format, Image, Input, MAIN, VersionId,
+    Format, Input, MAIN, VersionId,
     build::{Builder, Scope},
 };
 use crate::{
@@ -85,14 +85,15 @@ impl Builder<'_> {
         let (size, deep) =
             ([picture.width(), picture.height()], picture.color().bytes_per_pixel() > picture.color().channel_count());
         let format = if deep { Format::Rgba16f } else { Format::Rgba8 };
-        self.graph.check_room(size, format)?;
         let to_half = |&part: &u16| half::f16::from_f32(f32::from(part) / 65535.0).to_le_bytes();
-        let bytes = if deep {
-            picture.into_rgba16().iter().flat_map(to_half).collect()
-        } else {
-            picture.into_rgba8().into_raw()
+        let bytes = || {
+            if deep {
+                picture.into_rgba16().iter().flat_map(to_half).collect()
+            } else {
+                picture.into_rgba8().into_raw()
+            }
         };
-        let version = self.graph.add_image(path.display().to_string().into(), Image { size, format, bytes })?;
+        let version = self.graph.add_image(path.display().to_string().into(), size, format, bytes)?;
         self.images.insert(path.to_owned(), version);
         Ok(version)
     }

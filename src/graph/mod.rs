@@ -204,18 +204,20 @@ impl Graph {
         output
     }
 
-    fn check_room(&self, [width, height]: [u32; 2], format: Format) -> Result<()> {
+    /// `bytes` is called only if there is room, since it may take four times the memory of the decoded file.
+    pub fn add_image(
+        &mut self,
+        name: Arc<str>,
+        size: [u32; 2],
+        format: Format,
+        bytes: impl FnOnce() -> Vec<u8>,
+    ) -> Result<VersionId> {
         let held: u64 = self.images.iter().map(|image| image.bytes.len() as u64).sum();
-        if held + u64::from(width) * u64::from(height) * format.bytes() > limits::IMAGE_BYTES {
+        if held + u64::from(size[0]) * u64::from(size[1]) * format.bytes() > limits::IMAGE_BYTES {
             return Err(format!("the pipeline's images are over the limit of {} MiB", limits::IMAGE_BYTES >> 20).into());
         }
-        Ok(())
-    }
-
-    pub fn add_image(&mut self, name: Arc<str>, image: Image) -> Result<VersionId> {
-        self.check_room(image.size, image.format)?;
-        let shape = Shape { size: Size::Fixed(image.size), format: Some(image.format) };
-        self.images.push(image);
+        let shape = Shape { size: Size::Fixed(size), format: Some(format) };
+        self.images.push(Image { size, format, bytes: bytes() });
         Ok(self.add_version(name, shape, Origin::Image(self.images.len() - 1)))
     }
 

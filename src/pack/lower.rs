@@ -13,8 +13,7 @@ use super::{
 use crate::{
     error::{Faults, Result, brief},
     graph::{
-        self, Feed, Format, Geometry, Graph, Image, Input, Node, NodeId, Origin, Raster, Sampler, Shape, VersionId,
-        Yield,
+        self, Feed, Format, Geometry, Graph, Input, Node, NodeId, Origin, Raster, Sampler, Shape, VersionId, Yield,
     },
     limits,
     spec::{Blend, Filter, Wrap},
@@ -224,9 +223,9 @@ impl Lowering<'_, '_> {
         }
         let mut picture = self.stack.image(asset)?;
         // In the game its top row is at v = 0.
-        image::imageops::flip_vertical_in_place(&mut picture);
-        let image = Image { size: picture.dimensions().into(), format: Format::Rgba8, bytes: picture.into_raw() };
-        let version = self.graph.add_image(asset.name.as_str().into(), image)?;
+        picture.apply_orientation(image::metadata::Orientation::FlipVertical);
+        let (name, size) = (asset.name.as_str().into(), [picture.width(), picture.height()]);
+        let version = self.graph.add_image(name, size, Format::Rgba8, || picture.into_rgba8().into_raw())?;
         self.images.insert(asset.name.clone(), version);
         Ok(version)
     }

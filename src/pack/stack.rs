@@ -144,12 +144,12 @@ impl<'a> Stack<'a> {
         Ok(json)
     }
 
-    pub fn image(&mut self, asset: &Asset) -> Result<image::RgbaImage> {
+    pub fn image(&mut self, asset: &Asset) -> Result<image::DynamicImage> {
         self.check_case(asset);
         for (pack, place) in self.places(&asset.name) {
             let files = &mut self.packs[pack].0;
             if let Some(bytes) = files.read(&place, limits::IMAGE_FILE_BYTES, self.assets)? {
-                return Ok(assets::decode_image_at(&files.root.join(place), &bytes)?.into_rgba8());
+                return assets::decode_image_at(&files.root.join(place), &bytes);
             }
         }
         Err(self.missing(asset))
