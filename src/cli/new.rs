@@ -2,12 +2,11 @@
 
 use super::print;
 use crate::{
-    assets::{Assets, BUILT_IN_EFFECTS, Store},
     error::Result,
     pictures::{cannot_write, write_whole},
 };
 use clap::Args;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 const PIPELINE: &str = include_str!("starter/pipeline.json");
 const WGSL: &str = include_str!("starter/effect.wgsl");
@@ -30,12 +29,6 @@ pub fn new(args: &New) -> Result<()> {
     let Some(name) = stem.file_name().and_then(|name| name.to_str()).filter(is_plain) else {
         return Err(format!("`{}` does not end in a name of letters, digits, `_` and `-`", args.name.display()).into());
     };
-    if Assets::new(Store::Disk).names_in(&Path::new(BUILT_IN_EFFECTS).join("include"), &[".wgsl"]).contains(name) {
-        return Err(format!(
-            "`{name}` would hide the include <{name}> from the effects beside it; choose another name"
-        )
-        .into());
-    }
     // An effect of this name in any form would be shadowed by ours, or shadow it.
     let mut rivals = ["json", "wgsl", "glsl", "effect.json"].into_iter().map(|ending| stem.with_extension(ending));
     if let Some(there) = rivals.find(|path| path.symlink_metadata().is_ok()) {

@@ -14,8 +14,8 @@ use std::{fs, path::Path};
 fn new_writes_a_pipeline_that_shows_and_that_its_channel_turns_off() {
     let (folder, input) = (Folder::new(), picture::smooth([32, 32]));
     folder.save("in.png", &input).write("off.txt", "send strength 0\nwait 1");
-    // The last is also the name of a built-in effect.
-    for name in ["maps/my-cave", "fog"] {
+    // The last two are also the names of a built-in effect and of an include.
+    for name in ["maps/my-cave", "fog", "clock"] {
         assert_holds(folder.succeed(&format!("new {name}")), &[&format!("{name}.json"), &format!("{name}.wgsl")]);
         folder.succeed(&format!("render {name}.json --input in.png -o on.png"));
         folder.succeed(&format!("render {name}.json --input in.png --script off.txt -o off.png"));
@@ -46,7 +46,6 @@ fn new_overwrites_nothing_and_takes_only_a_name() {
     for name in ["a\"b", "..", "v1.2"] {
         assert_holds(folder.fail(&format!("new {name}")), &["letters, digits"]);
     }
-    assert_holds(folder.fail("new clock"), &["the include <clock>"]);
     assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 4);
 }
 
