@@ -48,7 +48,8 @@ pub fn expand(
     let in_file = tokens::scan(&file.text).into_iter().map(|word| word.text);
     let words: Vec<String> = in_file.chain(code.tokens.iter().map(|token| &*token.text)).map(String::from).collect();
 
-    wgsl_files.push(Source::new(&file.path, translate(code, &own, entry, &offered, channels)?));
+    let wgsl = translate(code, &own, entry, &offered, channels).or_else(|error| check_names(effect).and(Err(error)))?;
+    wgsl_files.push(Source::new(&file.path, wgsl));
     let mut expanded = expand(&wgsl_files).map_err(|error| untranslatable(&start, &error.to_string()))?;
     expanded.blame_instead(&start);
     expanded.words.extend(words);
@@ -93,6 +94,22 @@ fn translate(code: Preprocessed, own: &Unit, entry: Entry, offered: &naga::Modul
     Ok(bridge.join(&to_wgsl(module).map_err(|cause| untranslatable(&code.file, &cause))?) + &wgsl_entry)
 }
 
+/// A keyword in the manifest spoils our own declarations, where glslang's error would point at nothing.
+fn check_names(effect: &Effect) -> Result<()> {
+    let is_keyword = |name: &&String| {
+        let mut listing = Listing::new(effect.file.span(0..0));
+        listing.add(&format!("struct Names {{ float {name}; }};\nvoid main() {{}}"));
+        glsl::compile(Stage::Fragment, "", &listing).is_err()
+    };
+    for (key, names) in [("params", Vec::from_iter(effect.params.keys())), ("inputs", effect.inputs.keys().collect())] {
+        if let Some(name) = names.into_iter().find(is_keyword) {
+            let cause = format!("`{name}` is a reserved word in GLSL; choose another name");
+            return Err(effect.json.key(key).key_error(name, cause));
+        }
+    }
+    Ok(())
+}
+
 fn untranslatable(start: &Span, cause: &str) -> Error {
     start.error(format!("postfx cannot translate this shader: {}", cause.lines().next().unwrap_or_default()))
 }
@@ -101,8 +118,7 @@ fn define(name: &str, value: Literal) -> String {
     match value {
         Literal::Bool(true) => format!("{name} true"),
         Literal::Bool(false) => format!("{name} {}", glsl::UNSET),
-        Literal::Whole(value) => format!("{name} ({value})"),
-        Literal::Number(value) => format!("{name} ({value:?})"),
+        number => format!("{name} ({number})"),
     }
 }
 

@@ -7,11 +7,7 @@ use super::{
     tokens,
     validate::{self, Checked},
 };
-use crate::{
-    channel::Table,
-    error::Result,
-    spec::{Literal, ParamType},
-};
+use crate::{channel::Table, error::Result, spec::ParamType};
 use std::{
     collections::{BTreeSet, HashSet},
     fmt::Write,
@@ -144,11 +140,7 @@ pub(super) fn header<'a>(
     let members = if members.is_empty() { "postfx_nothing: f32" } else { &members };
     let mut text = format!("struct PostfxParams {{ {members} }}\nvar<private> params: PostfxParams;\n");
     for (name, value) in expanded.defines.iter().filter(|(name, _)| !declared.contains(name.as_str())) {
-        _ = match value {
-            Literal::Bool(value) => writeln!(text, "const {name} = {value};"),
-            Literal::Whole(value) => writeln!(text, "const {name} = {value};"),
-            Literal::Number(value) => writeln!(text, "const {name} = {value:?};"),
-        };
+        _ = writeln!(text, "const {name} = {value};");
     }
     text.extend(rows.map(|(name, row)| format!("const {name} = {row};\n")));
     text

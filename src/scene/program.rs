@@ -120,9 +120,7 @@ impl Programs {
         let free: BTreeSet<&str> = free.map(|token| token.text).filter(|&name| name != "VERTEX_LIGHTS").collect();
         for &name in &free {
             _ = match (theirs.defines.get(name), name.strip_prefix("CHANNEL_")) {
-                (Some(Literal::Bool(value)), _) => writeln!(text, "const {name} = {value};"),
-                (Some(Literal::Whole(value)), _) => writeln!(text, "const {name} = {value};"),
-                (Some(Literal::Number(value)), _) => writeln!(text, "const {name} = {value:?};"),
+                (Some(value), _) => writeln!(text, "const {name} = {value};"),
                 (None, Some(channel)) => writeln!(text, "const {name} = {};", self.row(channel)?),
                 (None, None) => Ok(()),
             };

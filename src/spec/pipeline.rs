@@ -3,6 +3,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_untagged::UntaggedEnumVisitor;
+use std::fmt;
 
 /// A graph of full-screen passes, and the channels that steer it.
 #[derive(Deserialize, JsonSchema)]
@@ -226,6 +227,17 @@ impl Literal {
             Self::Bool(value) => value.into(),
             Self::Whole(value) => value as f64,
             Self::Number(value) => value,
+        }
+    }
+}
+
+/// As a shader spells it.
+impl fmt::Display for Literal {
+    fn fmt(&self, text: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Bool(value) => write!(text, "{value}"),
+            Self::Whole(value) => write!(text, "{value}"),
+            Self::Number(value) => write!(text, "{value:?}"),
         }
     }
 }
