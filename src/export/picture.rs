@@ -5,7 +5,6 @@ use crate::{
     graph::{Format, GateId, Size},
 };
 
-pub const SCREEN: Size = Size::Scaled(1.0);
 /// The data target has the words of the clock to the right of what effects see.
 pub const DATA_WIDTH: u32 = COLUMNS + 6;
 
@@ -37,7 +36,7 @@ pub enum Picture {
 
 impl Picture {
     pub fn of_the_screen(texture: Texture) -> Self {
-        Self::Stored { planes: vec![texture], size: SCREEN, format: Format::Rgba8 }
+        Self::Stored { planes: vec![texture], size: Size::SCREEN, format: Format::Rgba8 }
     }
 
     pub fn planes(&self) -> &[Texture] {

@@ -1,7 +1,7 @@
 //! One of the game's passes, as its WGSL is being written.
 
 use super::{
-    picture::{self, Picture, SCREEN, Source, Texture},
+    picture::{self, Picture, Source, Texture},
     versions::Era,
 };
 use crate::{
@@ -152,7 +152,7 @@ impl<'a> Program<'a> {
 
     pub fn size(&mut self, size: Size) -> String {
         match size {
-            SCREEN => "frame.resolution".into(),
+            Size::SCREEN => "frame.resolution".into(),
             Size::Fixed([width, height]) => format!("vec2f({width}, {height})"),
             Size::Sides(_) => unreachable!("only a pack has such a target, and a pack is not exported"),
             Size::Scaled(scale) => {

@@ -1,7 +1,7 @@
 //! Reads a picture as our own samplers would. The game's have no wrap modes, and up to 1.21.10 one filter a target.
 
 use super::{
-    picture::{self, DATA_WIDTH, Picture, SCREEN, Source, Texture},
+    picture::{self, DATA_WIDTH, Picture, Source, Texture},
     program::{Program, float},
 };
 use crate::{
@@ -65,7 +65,7 @@ impl Program<'_> {
                 (Texture::Data, _) => format!("{inside} / vec2f({DATA_WIDTH}, {size}.y)"),
                 // The game repeats these up to 1.21.10.
                 (Texture::Image(..), _) => format!("{inside} / {size}"),
-                (_, SCREEN | Size::Fixed(_)) => wrapped("uv"),
+                (_, Size::SCREEN | Size::Fixed(_)) => wrapped("uv"),
                 _ => format!("{inside} / frame.resolution"),
             };
             let [texture, sampler] = self.bind(planes[0], true);

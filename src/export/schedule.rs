@@ -6,7 +6,7 @@
 
 use super::{
     Notes, chain, fixtures,
-    picture::{self, MAIN, Picture, SCREEN, Source, Texture, Way},
+    picture::{self, MAIN, Picture, Source, Texture, Way},
     program::{Pass, Program, any},
     verdict::{PICTURE_TEXTURES, game_layer, judge, texture_count},
     versions::Era,
@@ -111,13 +111,13 @@ impl<'a> Scheduler<'a> {
         let passes = vec![fixtures::advance_channels(graph, era)];
         let mut scheduler = Self { flow, era, last_reader, sources: BTreeMap::new(), passes, sizes: Vec::new() };
         if !graph.channels.channels.is_empty() {
-            let spare = scheduler.texture(SCREEN);
+            let spare = scheduler.texture(Size::SCREEN);
             scheduler.passes.extend(fixtures::hide_markers(graph, era, spare));
         }
         let mut scene = MAIN;
         // The game leaves anything in the alpha of its picture.
         if era.has_layers() || graph.alpha != Alpha::Opaque {
-            scene = scheduler.texture(SCREEN);
+            scene = scheduler.texture(Size::SCREEN);
             scheduler.passes.push(fixtures::merge_layers(graph, era, scene));
         }
         for version in (0..graph.versions.len()).filter(|version| scheduler.last_reader.contains_key(version)) {

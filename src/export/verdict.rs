@@ -3,7 +3,7 @@
 use super::{
     Notes,
     fixtures::LAYERS,
-    picture::{self, SCREEN},
+    picture::{self},
     versions::Era,
 };
 use crate::{
@@ -27,7 +27,7 @@ pub fn texture_count(flow: &Flow, versions: &HashSet<VersionId>) -> usize {
 /// The game's name for a layer that it fills.
 pub fn game_layer(graph: &Graph, layer: usize, era: Era) -> Option<&'static str> {
     let Layer { name, clear, first } = &graph.layers[layer];
-    let is_as_the_games = *clear == [0.0; 4] && graph.versions[*first].shape.size == SCREEN;
+    let is_as_the_games = *clear == [0.0; 4] && graph.versions[*first].shape.size == Size::SCREEN;
     LAYERS.into_iter().find(|layer| layer == name).filter(|_| era.has_layers() && is_as_the_games)
 }
 

@@ -45,6 +45,8 @@ pub enum Size {
 }
 
 impl Size {
+    pub const SCREEN: Self = Self::Scaled(1.0);
+
     pub fn on(self, screen: [u32; 2]) -> [u32; 2] {
         match self {
             // A tenth of 100 is 10, whatever the float says.

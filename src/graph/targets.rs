@@ -16,7 +16,6 @@ use std::sync::Arc;
 
 /// The game's layers, which a pipeline can read without declaring them.
 pub const GAME_LAYERS: [&str; 6] = ["translucent", "item_entity", "particles", "weather", "clouds", "entity_outline"];
-const SCREEN: Size = Size::Scaled(1.0);
 
 #[derive(Clone)]
 pub(super) struct Target {
@@ -39,11 +38,11 @@ impl Builder<'_> {
                 declared.key("main").error("`main` has the host's size and contents; only its `format` can be set"),
             );
         }
-        let shape = Shape { size: SCREEN, format: main.and_then(|main| main.format).map(Format::from) };
+        let shape = Shape { size: Size::SCREEN, format: main.and_then(|main| main.format).map(Format::from) };
         self.add_target("main", shape, Origin::Layer(MAIN), [0.0; 4], scope);
         self.add_target(
             "depth",
-            Shape { size: SCREEN, format: Some(Format::Foreign) },
+            Shape { size: Size::SCREEN, format: Some(Format::Foreign) },
             Origin::Layer(DEPTH),
             [1.0; 4],
             scope,
@@ -85,7 +84,7 @@ impl Builder<'_> {
                 .faults
                 .add(declared.key_error(name, format!("`{name}` is there already, and cannot be declared")));
         }
-        let size = self.faults.keep(size(spec, declared.item(index))).unwrap_or(SCREEN);
+        let size = self.faults.keep(size(spec, declared.item(index))).unwrap_or(Size::SCREEN);
         let shape = Shape { size, format: Some(spec.format.map_or(Format::Rgba8, Format::from)) };
         let clear = spec.clear.unwrap_or_default().map(|part| part as f32);
         let origin = match (spec.persistent, &scope.outer) {
@@ -141,7 +140,7 @@ impl Scope<'_> {
 
 fn size(spec: &TargetSpec, json: &Json) -> Result<Size> {
     match (spec.scale, spec.width, spec.height) {
-        (None, None, None) => Ok(SCREEN),
+        (None, None, None) => Ok(Size::SCREEN),
         (Some(scale), None, None) if scale > 0.0 && scale <= limits::TARGET_SCALE => Ok(Size::Scaled(scale)),
         (Some(_), None, None) => {
             Err(json.key("scale").error(format!("`scale` is above 0, with a limit of {}", limits::TARGET_SCALE)))

@@ -6,14 +6,15 @@ use super::{
     id::{Asset, Id},
     shaders::{Shader, Shaders},
     stack::Stack,
-    targets::{Depth, SCREEN, Targets},
+    targets::{Depth, Targets},
     uniforms,
     version::Version,
 };
 use crate::{
     error::{Faults, Result, brief},
     graph::{
-        self, Feed, Format, Geometry, Graph, Input, Node, NodeId, Origin, Raster, Sampler, Shape, VersionId, Yield,
+        self, Feed, Format, Geometry, Graph, Input, Node, NodeId, Origin, Raster, Sampler, Shape, Size, VersionId,
+        Yield,
     },
     limits,
     spec::{Blend, Filter, Wrap},
@@ -273,7 +274,7 @@ fn covers_output(pass: &Pass, vertex: &Shader, geometry: Geometry, output: Shape
         pass.program.listed.as_ref().is_none_or(|listed| needed.iter().all(|&name| listed.uniforms.contains_key(name)));
     let is_left_alone = needed.iter().all(|&name| pass.uniforms.get(name).is_none_or(|(values, _)| values.is_empty()));
     let is_for_post = vertex.stock_name.as_ref().is_some_and(|name| !name.ends_with("particle.vsh"));
-    is_for_post && (geometry == Geometry::Triangle || (output.size == SCREEN && is_listed && is_left_alone))
+    is_for_post && (geometry == Geometry::Triangle || (output.size == Size::SCREEN && is_listed && is_left_alone))
 }
 
 /// A blit that blends, and is all that reads a pass's picture, becomes the end of that pass's shader.

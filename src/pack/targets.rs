@@ -12,8 +12,6 @@ use crate::{
 };
 use indexmap::IndexMap;
 
-pub const SCREEN: Size = Size::Scaled(1.0);
-
 #[derive(Clone, Copy)]
 pub enum Depth {
     /// The host's, with what stands in if it has none.
@@ -46,7 +44,7 @@ fn short(name: &str) -> &str {
 impl Targets {
     pub fn declare(chain: &Chain, effect: &Id, version: Version, graph: &mut Graph) -> Self {
         let mut layer = |name: &str, format, origin: Option<Origin>| {
-            let size = if origin.is_some() { Size::Fixed([COLUMNS, 1]) } else { SCREEN };
+            let size = if origin.is_some() { Size::Fixed([COLUMNS, 1]) } else { Size::SCREEN };
             let first = graph.add_version(
                 name.into(),
                 Shape { size, format },
@@ -87,7 +85,7 @@ impl Targets {
             if name == chain::MAIN || (version < Version::V1_21_2 && own.external.contains_key(name)) {
                 continue;
             }
-            let size = if declared.size == [None; 2] { SCREEN } else { Size::Sides(declared.size) };
+            let size = if declared.size == [None; 2] { Size::SCREEN } else { Size::Sides(declared.size) };
             own.external.shift_remove(name);
             let shape = Shape { size, format: bytes };
             own.by_name
@@ -97,7 +95,7 @@ impl Targets {
     }
 
     fn add_external(&mut self, name: String, layer: &'static str, colour: VersionId, depth: Depth) {
-        let shape = Shape { size: SCREEN, format: Some(Format::Rgba8) };
+        let shape = Shape { size: Size::SCREEN, format: Some(Format::Rgba8) };
         let target = Target {
             shape,
             declared: Default::default(),
