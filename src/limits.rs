@@ -50,7 +50,8 @@ pub const GLSL_INTERFACE_NUMBERS: usize = 16_384;
 
 pub const PACKS: usize = 64;
 pub const PACK_OVERLAYS: usize = 256;
-pub const PACK_ZIP_BYTES: usize = 1 << 30;
+/// Through a host's callback. The C interface takes no more of any file than of an image.
+pub const PACK_ZIP_BYTES: usize = IMAGE_FILE_BYTES;
 pub const PACK_TEXT_BYTES: usize = 128 << 20;
 /// Those that are looked at when none is named.
 pub const PACK_EFFECTS: usize = 256;

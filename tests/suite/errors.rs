@@ -1,8 +1,14 @@
-//! What a user is told about a faulty file. None of this needs a GPU.
+//! What a user is told about a faulty file.
 
-use crate::support::{assert_holds, program::Folder, try_load};
-use postfx::Pipeline;
+use crate::support::{
+    assert_holds,
+    instance::{Instance, blank},
+    program::Folder,
+    try_load,
+};
+use postfx::{Pipeline, c_api::*};
 use serde_json::json;
+use std::ffi::{c_char, c_void};
 
 const KEEP: &str = "fn color(c: vec4f, uv: vec2f) -> vec4f { return c; }";
 
@@ -222,4 +228,15 @@ fn check_gives_every_error_and_needs_no_gpu() {
     assert_holds(folder.fail("check p.json"), &["p.json:2:13:", "own.wgsl:2:", "p.json:4:32:"]);
     assert_holds(folder.fail("check dem"), &["did you mean `demo`?"]);
     assert_holds(folder.succeed("check"), &["ok"]);
+}
+
+#[test]
+#[expect(unsafe_code)]
+fn a_zip_from_a_c_host_that_is_too_large_is_refused_by_the_limit() {
+    unsafe extern "C" fn supply(_: *mut c_void, _: *const c_char, asset: *mut PostfxAsset) -> PostfxStatus {
+        let part = vec![0; 1 << 20];
+        (0..257).map(|_| unsafe { postfx_asset_write(asset, part.as_ptr(), part.len()) }).sum()
+    }
+    let options = PostfxOptions { backend: POSTFX_BACKEND_PIXELS, read_asset: Some(supply), ..blank() };
+    assert_holds(Instance::try_new("p.zip", options).err().unwrap().1, &["p.zip is over the limit of 256 MiB"]);
 }
