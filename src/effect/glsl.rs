@@ -94,20 +94,15 @@ fn translate(code: Preprocessed, own: &Unit, entry: Entry, offered: &naga::Modul
     Ok(bridge.join(&to_wgsl(module).map_err(|cause| untranslatable(&code.file, &cause))?) + &wgsl_entry)
 }
 
-/// A keyword in the manifest spoils our own declarations, where glslang's error would point at nothing.
+/// A parameter named by a keyword spoils our own declarations, where glslang's error would point at nothing.
 fn check_names(effect: &Effect) -> Result<()> {
     let is_keyword = |name: &&String| {
         let mut listing = Listing::new(effect.file.span(0..0));
         listing.add(&format!("struct Names {{ float {name}; }};\nvoid main() {{}}"));
         glsl::compile(Stage::Fragment, "", &listing).is_err()
     };
-    for (key, names) in [("params", Vec::from_iter(effect.params.keys())), ("inputs", effect.inputs.keys().collect())] {
-        if let Some(name) = names.into_iter().find(is_keyword) {
-            let cause = format!("`{name}` is a reserved word in GLSL; choose another name");
-            return Err(effect.json.key(key).key_error(name, cause));
-        }
-    }
-    Ok(())
+    let Some(name) = effect.params.keys().find(is_keyword) else { return Ok(()) };
+    Err(effect.json.key("params").key_error(name, format!("`{name}` is a reserved word in GLSL; choose another name")))
 }
 
 fn untranslatable(start: &Span, cause: &str) -> Error {

@@ -76,10 +76,6 @@ fn its_faults_name_their_lines() {
             "/* { \"params\": { \"flat\": 1 } } */ vec4 pixel(vec2 uv) { return vec4(params.flat); }",
             "own.glsl:1:18: `flat` is a reserved word in GLSL",
         ),
-        (
-            "/* { \"inputs\": { \"buffer\": { \"default\": \"source\" } } } */ vec4 pixel(vec2 uv) { return buffer(uv); }",
-            "`buffer` is a reserved word in GLSL",
-        ),
         ("void main() {}", "own.glsl:1:6: an effect has no `main`"),
         ("vec3 color(vec3 c) { return c; }", "own.glsl:1:6: expected `vec4 color(vec4 c, vec2 uv)`"),
         ("\n#include <colour>", "own.glsl:2:1: unknown include `colour`; did you mean `color`?"),
