@@ -88,22 +88,25 @@ impl Home {
     }
 
     fn graph(&self, assets: &mut Assets) -> Result<Graph> {
-        let Selection { packs, effect, version } = self.selection.clone();
-        let own = if packs.is_empty() { Selection::of_path(&self.path, assets) } else { Some(self.selection.clone()) };
-        let own = match own {
-            Some(own) => own,
-            None => {
-                let json = Json::parse(&self.source(assets)?)?;
-                match Selection::of_file(&json)? {
-                    Some(own) => own,
-                    None if effect.is_some() => {
-                        return Err(Error::new("--effect picks one of a pack's effects, and this is no pack"));
-                    }
-                    None => return graph::build(&json, assets),
-                }
-            }
+        let given = &self.selection;
+        let overridden = |Selection { packs, effect, version }| Selection {
+            packs,
+            effect: given.effect.clone().or(effect),
+            version: given.version.or(version),
         };
-        Selection { packs: own.packs, effect: effect.or(own.effect), version: version.or(own.version) }.build(assets)
+        if !given.packs.is_empty() {
+            return given.build(assets);
+        } else if let Some(own) = Selection::of_path(&self.path, assets) {
+            return overridden(own).build(assets);
+        }
+        let json = Json::parse(&self.source(assets)?)?;
+        match Selection::of_file(&json)? {
+            Some(own) => overridden(own).build(assets).map_err(|error| error.or_at(&json.key("packs").span)),
+            None if given.effect.is_some() => {
+                Err(Error::new("--effect picks one of a pack's effects, and this is no pack"))
+            }
+            None => graph::build(&json, assets),
+        }
     }
 
     fn source(&self, assets: &mut Assets) -> Result<Arc<Source>> {

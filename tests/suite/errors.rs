@@ -39,6 +39,8 @@ fn each_fault_of_a_pipeline_is_named() {
     for (pipeline, cause) in [
         (json!({}), "`passes` is missing"),
         (json!([]), "expected an object"),
+        (json!({ "packs": ["gone"] }), "no resource pack at gone"),
+        (json!({ "packs": vec!["p"; 65] }), "limit of 64 packs"),
         (json!({ "version": 2, "passes": [], "new": 1 }), "version 2 is newer"),
         (channels(json!([{ "name": "a", "op": "linear" }])), "needs a `rate`"),
         (channels(json!([{ "name": "a", "op": 1, "rate": -1 }])), "above 0"),
