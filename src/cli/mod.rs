@@ -73,6 +73,10 @@ fn dispatch(call: Call) -> Result<()> {
     }
 }
 
+fn on_interrupt(handler: impl FnMut() + Send + 'static) -> Result<()> {
+    ctrlc::set_handler(handler).map_err(|error| format!("cannot catch Ctrl-C: {error}").into())
+}
+
 /// A reader that has seen enough, such as `head`, is no fault.
 fn print(result: impl Display) -> Result<()> {
     pipe::write(format!("{result}\n").as_bytes()).map(drop)

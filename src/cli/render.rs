@@ -68,8 +68,16 @@ fn play(
         (count.unwrap_or(limits::DRAWN_FRAMES), is_pipe(&args.output) || numbered(&args.output, 0).is_some());
     let wants_each = saves_each || trace.is_some() || args.reads_frames();
     let progress = Progress::new(count);
+    let (interrupter, interrupts) = crossbeam_channel::bounded(1);
+    // A stop in the middle of a save would leave its temporary file behind. A wait for a pipe must stay stoppable.
+    if numbered(&args.output, 0).is_some() && !args.reads_frames() {
+        super::on_interrupt(move || _ = interrupter.try_send(()))?;
+    }
     let mut frame = 0;
     while frame < frames {
+        if interrupts.try_recv().is_ok() {
+            return Err(format!("interrupted after {frame} frames").into());
+        }
         let time = frame as f64 / fps;
         if args.reads_frames() {
             let Some(picture) = pipe::read(size)? else { break };

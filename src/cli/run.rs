@@ -75,7 +75,7 @@ impl Show {
         let quitter = requester.clone();
         let quit = Arc::new(move || _ = quitter.send(Request::Quit));
         let on_signal = quit.clone();
-        ctrlc::set_handler(move || on_signal()).map_err(|error| format!("cannot catch Ctrl-C: {error}"))?;
+        super::on_interrupt(move || on_signal())?;
         let mut listener = args.listen.as_ref().map(|address| Listener::bind(address, token.as_deref())).transpose()?;
 
         let taker = requester.clone();
@@ -98,7 +98,12 @@ impl Show {
             listener.serve(conversation.clone())?;
         }
         let typed = conversation.clone();
-        live::spawn("standard input", move || _ = typed.hold(Lines::new(io::stdin()), io::stdout()))?;
+        live::spawn("standard input", move || {
+            // A shell's background job would be stopped for reading the terminal. This way its input just ends.
+            #[cfg(unix)]
+            let _ = nix::sys::signal::SigSet::from(nix::sys::signal::SIGTTIN).thread_block();
+            _ = typed.hold(Lines::new(io::stdin()), io::stdout());
+        })?;
         Ok(Self {
             _listener: listener,
             _watcher: watcher,
