@@ -34,10 +34,14 @@ pub const HOST_LAYERS: usize = 256;
 
 pub const INCLUDE_DEPTH: usize = 32;
 pub const SHADER_BYTES: usize = 1 << 20;
-pub const SHADER_VARIANTS: usize = 4096;
+pub const SHADER_VARIANTS: usize = 1024;
+/// Of those together, since each is checked by itself.
+pub const SHADER_VARIANT_BYTES: usize = 8 << 20;
 pub const STATEMENT_TOKENS: usize = 16_384;
 /// A shader is compiled by recursion on the host's thread, whose stack may be a small one.
 pub const EXPRESSION_DEPTH: usize = 400;
+/// Naga's parser gives up a little further on, and does not say where.
+pub const WGSL_NESTING: usize = 192;
 /// Drivers inline every call, so a short file can still ask for an endless compile.
 pub const INLINED_EXPRESSIONS: usize = 500_000;
 pub const SHADER_VARIABLE_BYTES: u32 = 64 << 10;

@@ -33,7 +33,10 @@ impl Controller {
         match (pack.as_ref().map(|pack| &pack.directory), particle_fault) {
             // The pipeline does not know under which namespace it will be exported.
             (None, _) => self.steer(channels, function),
-            (Some(None), _) => Err("only a pack from `postfx export` has functions; use `/particle`".into()),
+            (Some(None), _) => {
+                Err("only a pack from `postfx export`, with its postfx.json intact, has functions; use `/particle`"
+                    .into())
+            }
             (Some(Some(Directory { namespace: own, .. })), _) if own != namespace => {
                 Err(format!("the pack's namespace is `{}`, not `{}`", brief(own), brief(namespace)))
             }

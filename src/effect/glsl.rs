@@ -18,8 +18,9 @@ use crate::{
 };
 use indexmap::IndexMap;
 use std::{
-    collections::{BTreeSet, HashSet},
+    collections::{BTreeSet, HashMap, HashSet},
     fmt::Write,
+    iter::successors,
     sync::Arc,
 };
 
@@ -62,12 +63,21 @@ fn read(
     defines: &IndexMap<String, Literal>,
     library: &mut Library,
 ) -> Result<(Preprocessed, Vec<Arc<Source>>)> {
-    let (mut wgsl_files, mut pasted) = (Vec::new(), HashSet::from([file.path.clone()]));
+    let (mut wgsl_files, mut includers) = (Vec::new(), HashMap::from([(file.path.clone(), None)]));
     let mut find = |Request { name, is_quoted, base, .. }: Request| {
         let wanted = if is_quoted { Include::Relative(name) } else { Include::ByName(name) };
         let [wgsl, glsl] = library.include_for_glsl(wanted, base)?;
+        // A GLSL file may ask for the WGSL beside it, by the name that they share.
+        let is_meant = wgsl.is_none();
         wgsl_files.extend(wgsl);
-        Ok(glsl.filter(|file| pasted.insert(file.path.clone())))
+        let Some(file) = glsl else { return Ok(None) };
+        let mut open = successors(Some(&base.path), |&path| includers.get(path).and_then(Option::as_ref));
+        if is_meant && open.any(|path| *path == file.path) {
+            return Err(format!("{} includes itself", file.path.display()).into());
+        }
+        let is_new = !includers.contains_key(&file.path);
+        includers.entry(file.path.clone()).or_insert(Some(base.path.clone()));
+        Ok(is_new.then_some(file))
     };
     let given: Vec<_> = defines.iter().map(|(name, &value)| define(name, value)).collect();
     Ok((glsl::preprocess(file, &given, &mut find, &mut Faults::default())?, wgsl_files))

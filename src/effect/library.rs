@@ -30,6 +30,7 @@ pub struct Library<'a> {
     folders: Vec<PathBuf>,
     effects: HashMap<(PathBuf, String), Option<Rc<Effect>>>,
     variants: HashMap<(PathBuf, String), Option<Variant>>,
+    variant_bytes: usize,
     /// By tidied path, so that two spellings of one file give one source.
     includes: HashMap<PathBuf, Candidate>,
 }
@@ -47,7 +48,14 @@ impl<'a> Library<'a> {
         let own = [home.to_owned(), home.join("effects"), home.join("../effects")];
         let own = own.into_iter().filter(|_| !assets::is_built_in(pipeline));
         let folders = own.chain([BUILT_IN_EFFECTS.into()]).collect();
-        Self { assets, folders, effects: HashMap::new(), variants: HashMap::new(), includes: HashMap::new() }
+        Self {
+            assets,
+            folders,
+            effects: HashMap::new(),
+            variants: HashMap::new(),
+            variant_bytes: 0,
+            includes: HashMap::new(),
+        }
     }
 
     /// Where a name is looked for when the file `user` asks for it. A built-in effect keeps to its own
@@ -100,11 +108,15 @@ impl<'a> Library<'a> {
             return Ok(known.clone());
         } else if self.variants.len() == limits::SHADER_VARIANTS {
             return Err(format!("over the limit of {} different shaders", limits::SHADER_VARIANTS).into());
+        } else if self.variant_bytes > limits::SHADER_VARIANT_BYTES {
+            let limit = limits::SHADER_VARIANT_BYTES >> 20;
+            return Err(format!("the different shaders are together over the limit of {limit} MiB").into());
         }
         let expanded = match glsl::is_glsl(&effect.file) {
             true => glsl::expand(effect, defines, self, channels),
             false => preprocess::expand(&effect.file, defines, &mut |wanted, user| self.include(wanted, user)),
         };
+        self.variant_bytes += expanded.as_ref().map_or(0, |expanded| expanded.text.len()).max(effect.file.text.len());
         let variant = expanded
             .and_then(|expanded| Ok((Arc::new(Shader::new(effect, &expanded, channels)?), Rc::new(expanded.words))));
         self.variants.insert(key, variant.as_ref().ok().cloned());

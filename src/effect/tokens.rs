@@ -127,6 +127,10 @@ pub struct Nesting {
 }
 
 impl Nesting {
+    pub fn open_brackets(&self) -> usize {
+        self.outer.len()
+    }
+
     pub fn after(&mut self, token: &Token) -> usize {
         match token.text {
             ";" | "{" | "}" => *self = Self::default(),

@@ -51,6 +51,9 @@ pub fn check_spelling(tokens: &[Token], expanded: &Expanded) -> Result<()> {
                     limits::EXPRESSION_DEPTH
                 )
             }
+            _ if nesting.open_brackets() + token.depth as usize > limits::WGSL_NESTING => {
+                format!("brackets and braces are nested over the limit of {} deep", limits::WGSL_NESTING)
+            }
             _ => continue,
         };
         return Err(blame(expanded, Some(token.start..token.end()), cause));

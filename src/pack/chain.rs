@@ -88,13 +88,13 @@ impl Chain {
         }
         let mut chain = Self { targets: IndexMap::new(), passes: Vec::new() };
         if version < Version::V1_21_2 {
-            for target in json.list("targets")? {
+            for target in json.list("targets")?.iter().take(limits::PACK_PASSES + 1) {
                 chain
                     .targets
                     .insert(target.key("name").text()?.into(), Target { size: size(target)?, ..Target::default() });
             }
         } else {
-            for (name, target) in json.map("targets")? {
+            for (name, target) in json.map("targets")?.take(limits::PACK_PASSES + 1) {
                 chain.targets.insert(qualified(name), modern_target(target, stack)?);
             }
         }

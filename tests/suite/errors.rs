@@ -138,6 +138,34 @@ fn an_effect_that_holds_itself_or_multiplies_without_end_is_refused() {
 }
 
 #[test]
+fn a_glsl_include_that_holds_itself_is_refused_and_one_named_twice_is_not() {
+    let effect = "#include \"a.glsl\"\n#include \"b.glsl\"\nvec4 pixel(vec2 uv) { return vec4(b()); }";
+    let with = |b| [("own.glsl", effect), ("a.glsl", "#include \"b.glsl\""), ("b.glsl", b)];
+    let pipeline = json!({ "passes": [{ "effect": "own" }] });
+    try_load(&pipeline, &with("float b() { return 1.0; }")).unwrap();
+    for (b, looping) in
+        [("\n#include \"a.glsl\"", "a"), ("\n#include \"b.glsl\"", "b"), ("\n#include \"own.glsl\"", "own")]
+    {
+        assert_holds(error(&pipeline, &with(b)), &["b.glsl:2:1", &format!("{looping}.glsl includes itself")]);
+    }
+}
+
+#[test]
+fn deep_brackets_and_too_many_shaders_name_their_limits() {
+    let nested = |depth| {
+        format!("\nfn pixel(uv: vec2f) -> vec4f {{ return {}vec4f(){}; }}", "(".repeat(depth), ")".repeat(depth))
+    };
+    try_load(json!({ "passes": [{ "effect": "own" }] }), &[("own.wgsl", &nested(190))]).unwrap();
+    assert_holds(shader_error(&nested(300)), &["own.wgsl:2:", "limit of 192 deep"]);
+
+    let passes: Vec<_> = (0..1025).map(|number| json!({ "effect": "own", "defines": { "N": number } })).collect();
+    for (padding, limit) in [(0, "limit of 1024 different shaders"), (1 << 19, "limit of 8 MiB")] {
+        let effect = format!("fn pixel(uv: vec2f) -> vec4f {{ return vec4f(N); }}{}", " ".repeat(padding));
+        assert_holds(error(json!({ "passes": passes }), &[("own.wgsl", &effect)]), &[limit]);
+    }
+}
+
+#[test]
 fn broken_json_and_deep_json_are_errors_with_a_place() {
     for text in ["", "{ \"passes\": [", "{ \"passes\": [] } }", "{ \"passes\": [], \"passes\": [] }"] {
         assert_holds(error(text, &[]), &["pipeline.json:1:"]);
