@@ -185,7 +185,7 @@ fn a_unix_socket_replaces_a_dead_one_and_goes_at_an_interrupt() {
     assert_holds(folder.fail("run --headless --listen unix:fx.sock"), &["cannot listen"]);
     assert_holds(folder.succeed(&format!("send {address} get rotation")), &["\"output\":0.0"]);
     assert_holds(folder.fail(&format!("send {address} get rotaton")), &["did you mean `rotation`?"]);
-    std::process::Command::new("kill").args(["-INT", &running.child.0.id().to_string()]).status().unwrap();
+    running.interrupt();
     assert_eq!(running.exit_code(), Some(0));
     assert!(!folder.path("fx.sock").exists());
 }

@@ -133,6 +133,14 @@ impl Running {
         folder.picture("shot.png")
     }
 
+    /// As Ctrl-C does. The shell has its own `kill`, which a bare system lacks as a program.
+    #[cfg(unix)]
+    pub fn interrupt(&self) {
+        assert!(
+            Command::new("sh").arg("-c").arg(format!("kill -INT {}", self.child.0.id())).status().unwrap().success()
+        );
+    }
+
     pub fn exit_code(&mut self) -> Option<i32> {
         eventually("the program's end", || self.child.0.try_wait().unwrap()).code()
     }
