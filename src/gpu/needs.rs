@@ -13,10 +13,10 @@ pub struct Needs {
 }
 
 impl Needs {
-    /// Call it on a deep stack. A module that is not valid needs nothing, since the device will refuse it.
+    /// Call it on a deep stack.
     pub fn of(module: &naga::Module) -> Self {
         let Ok(info) = Validator::new(ValidationFlags::empty(), Capabilities::all()).validate(module) else {
-            return Self::default();
+            return Self { frame: true, data: true };
         };
         let is_read = |binding| {
             let place = Some(naga::ResourceBinding { group: 0, binding });

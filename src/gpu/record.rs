@@ -17,6 +17,8 @@ use wgpu::{LoadOp, TextureFormat};
 
 /// An effect that has been off for this long gives its textures back.
 const IDLE_FRAMES: u32 = 600;
+/// Even unchanged uniforms are sent this often, in case the encoder that carried them was never submitted.
+const RESEND_FRAMES: u32 = 8;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct GroupKey {
@@ -35,6 +37,7 @@ pub struct Resources {
     words: Vec<f32>,
     /// What `uniforms` holds.
     sent: Vec<u8>,
+    frames_since_sent: u32,
     pub histories: Vec<History>,
     pub shown: Option<Picture>,
 }
@@ -115,7 +118,9 @@ impl Recorder<'_, '_> {
         };
         let offsets: Vec<u32> = self.prepared.plan.draws().map(place).collect();
         let bytes: &[u8] = bytemuck::cast_slice(words);
-        if !offsets.is_empty() && bytes != self.held.sent {
+        self.held.frames_since_sent = self.held.frames_since_sent.saturating_add(1);
+        if !offsets.is_empty() && (bytes != self.held.sent || self.held.frames_since_sent >= RESEND_FRAMES) {
+            self.held.frames_since_sent = 0;
             bytes.clone_into(&mut self.held.sent);
             let size = bytes.len() as u64;
             if self.held.uniforms.take_if(|buffer| buffer.size() < size).is_some() {

@@ -127,3 +127,19 @@ fn what_no_frame_read_is_up_to_date_once_one_does() {
         }
     });
 }
+
+#[test]
+fn the_uniforms_of_a_frame_that_was_never_submitted_are_sent_again() {
+    on_each_backend(|gpu| {
+        let input = picture::smooth([8, 8]);
+        let mut host = Host::new(gpu, each_on_its_channel(&["greyscale"]), &input);
+        host.tell("send greyscale 0.25");
+        host.draw(0.0);
+        host.tell("send greyscale 1");
+        let mut dropped = gpu.device.create_command_encoder(&Default::default());
+        host.renderer.draw(&mut dropped, &postfx::Frame::new(&host.main, &host.output, 0.0)).unwrap();
+        drop(dropped);
+        (0..7).for_each(|_| host.draw(0.0));
+        picture::assert_alike(&host.show(0.0), &picture::greyed(&input, 1.0), 1);
+    });
+}
