@@ -14,6 +14,7 @@ mod script;
 mod send;
 mod sources;
 mod studio;
+mod terminal;
 mod test_card;
 #[cfg(feature = "window")]
 mod window;
@@ -71,10 +72,6 @@ fn dispatch(call: Call) -> Result<()> {
             print(String::from_utf8_lossy(&script))
         }
     }
-}
-
-fn on_interrupt(handler: impl FnMut() + Send + 'static) -> Result<()> {
-    ctrlc::set_handler(handler).map_err(|error| format!("cannot catch Ctrl-C: {error}").into())
 }
 
 /// A reader that has seen enough, such as `head`, is no fault.

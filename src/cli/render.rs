@@ -68,14 +68,11 @@ fn play(
         (count.unwrap_or(limits::DRAWN_FRAMES), is_pipe(&args.output) || numbered(&args.output, 0).is_some());
     let wants_each = saves_each || trace.is_some() || args.reads_frames();
     let progress = Progress::new(count);
-    let (interrupter, interrupts) = crossbeam_channel::bounded(1);
-    // A stop in the middle of a save would leave its temporary file behind. A wait for a pipe must stay stoppable.
-    if numbered(&args.output, 0).is_some() && !args.reads_frames() {
-        super::on_interrupt(move || _ = interrupter.try_send(()))?;
-    }
+    // A wait for a pipe must stay stoppable.
+    let interrupts = (numbered(&args.output, 0).is_some() && !args.reads_frames()).then(catch_one_interrupt);
     let mut frame = 0;
     while frame < frames {
-        if interrupts.try_recv().is_ok() {
+        if interrupts.as_ref().is_some_and(|interrupts| !interrupts.is_empty()) {
             return Err(format!("interrupted after {frame} frames").into());
         }
         let time = frame as f64 / fps;
@@ -111,6 +108,14 @@ fn play(
         _ if saves_each => Ok(()),
         _ => pictures::save(&args.output, &studio.download()?),
     }
+}
+
+/// A stop in the middle of a save would leave its temporary file behind. A second one does not wait.
+fn catch_one_interrupt() -> crossbeam_channel::Receiver<()> {
+    let (interrupter, interrupts) = crossbeam_channel::bounded(1);
+    // This fails where a signal is ignored, as under `nohup`, and it should stay so.
+    _ = ctrlc::try_set_handler(move || interrupter.try_send(()).unwrap_or_else(|_| std::process::exit(1)));
+    interrupts
 }
 
 fn trace_line(studio: &Studio, frame: u64, time: f64) -> Result<serde_json::Value> {

@@ -4,6 +4,7 @@ use super::{
     args::Run,
     sources::Sources,
     studio::{Inputs, PREVIEW_SIZE, Source, Studio},
+    terminal::PatientInput,
 };
 use crate::{
     Controller, Pipeline,
@@ -75,7 +76,7 @@ impl Show {
         let quitter = requester.clone();
         let quit = Arc::new(move || _ = quitter.send(Request::Quit));
         let on_signal = quit.clone();
-        super::on_interrupt(move || on_signal())?;
+        ctrlc::set_handler(move || on_signal()).map_err(|error| format!("cannot catch Ctrl-C: {error}"))?;
         let mut listener = args.listen.as_ref().map(|address| Listener::bind(address, token.as_deref())).transpose()?;
 
         let taker = requester.clone();
@@ -98,12 +99,7 @@ impl Show {
             listener.serve(conversation.clone())?;
         }
         let typed = conversation.clone();
-        live::spawn("standard input", move || {
-            // A shell's background job would be stopped for reading the terminal. This way its input just ends.
-            #[cfg(unix)]
-            let _ = nix::sys::signal::SigSet::from(nix::sys::signal::SIGTTIN).thread_block();
-            _ = typed.hold(Lines::new(io::stdin()), io::stdout());
-        })?;
+        live::spawn("standard input", move || _ = typed.hold(Lines::new(PatientInput), io::stdout()))?;
         Ok(Self {
             _listener: listener,
             _watcher: watcher,

@@ -45,7 +45,7 @@ impl Side {
         let sight = Sight { adapter, renderer, shown: show.studio.target_on_view(), error: show.last_error.as_deref() };
         self.overlay.update(adapter, window, |ui| self.panel.show(ui, &sight));
         show.studio.shown.clone_from(&self.panel.shown);
-        show.studio.shows_data = self.panel.is_open;
+        show.studio.shows_data = true;
         show.studio.timestamps = self.panel.passes.stopwatch.as_mut().and_then(|stopwatch| stopwatch.due());
         let left = if self.panel.is_open {
             (self.panel.room.width() * self.overlay.pixels_per_point()).round() as u32
