@@ -51,7 +51,7 @@ pub fn check_spelling(tokens: &[Token], expanded: &Expanded) -> Result<()> {
                     limits::EXPRESSION_DEPTH
                 )
             }
-            _ if nesting.open_brackets() + token.depth as usize > limits::WGSL_NESTING => {
+            _ if nesting.open_brackets() + token.depth > limits::WGSL_NESTING => {
                 format!("brackets and braces are nested over the limit of {} deep", limits::WGSL_NESTING)
             }
             _ => continue,
