@@ -62,6 +62,8 @@ pub const PACK_EFFECTS: usize = 256;
 pub const PACK_PASSES: usize = 1024;
 /// OpenGL 3.3 has 16 units, and one is the data texture.
 pub const PACK_INPUTS: usize = 15;
+/// The game's OpenGL back end keeps track of this many.
+pub const GAME_TEXTURE_UNITS: usize = 12;
 /// Of every pass's shaders together.
 pub const PACK_TOKENS: usize = 4_000_000;
 pub const PARTICLES: usize = 1024;
@@ -82,8 +84,6 @@ pub mod export {
     pub const PASSES: usize = 2048;
     /// A name becomes a file's, which Windows keeps short.
     pub const NAME_BYTES: usize = 100;
-    /// The game's OpenGL back end keeps track of this many texture units.
-    pub const TEXTURES: usize = 12;
 }
 
 #[cfg(feature = "scene")]

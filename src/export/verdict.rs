@@ -1,22 +1,17 @@
 //! Refuses what the game cannot draw as we do, and notes what it draws in another way.
 
-use super::{
-    Notes,
-    fixtures::LAYERS,
-    picture::{self},
-    versions::Era,
-};
+use super::{Notes, fixtures::LAYERS, picture, versions::Era};
 use crate::{
     Camera,
     error::{Faults, Result, brief},
     graph::{DEPTH, Graph, Layer, MAIN, Origin, Size, Version, VersionId},
-    limits::export::TEXTURES,
+    limits::GAME_TEXTURE_UNITS,
     plan::skip::Flow,
 };
 use std::collections::HashSet;
 
 /// One is the data target.
-pub const PICTURE_TEXTURES: usize = TEXTURES - 1;
+pub const PICTURE_TEXTURES: usize = GAME_TEXTURE_UNITS - 1;
 
 pub fn texture_count(flow: &Flow, versions: &HashSet<VersionId>) -> usize {
     let is_stored =

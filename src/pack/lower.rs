@@ -25,7 +25,6 @@ use std::{
     sync::Arc,
 };
 
-const GAME_TEXTURE_UNITS: usize = 12;
 /// What the stock vertex shaders leave in the depth buffer: 0.6 in 24 bits.
 const STOCK_DEPTH: [f32; 4] = [0.6, 0.6, 0.6, 1.0];
 
@@ -136,10 +135,10 @@ impl Lowering<'_, '_> {
             return Err(format!("over the limit of {} inputs", limits::PACK_INPUTS).into());
         }
         let (program, read) = uniforms::link(pass, Game { version, geometry }, shaders, &mut self.stack.warnings);
-        if read.len() > GAME_TEXTURE_UNITS {
-            self.stack
-                .warnings
-                .add(pass.span.error(format!("the game binds at most {GAME_TEXTURE_UNITS} textures in a pass")));
+        if read.len() > limits::GAME_TEXTURE_UNITS {
+            self.stack.warnings.add(
+                pass.span.error(format!("the game binds at most {} textures in a pass", limits::GAME_TEXTURE_UNITS)),
+            );
         }
         self.shaders.check(&program, &mut self.stack.warnings)?;
         let (mut inputs, mut samplers) = (Vec::new(), Vec::new());
