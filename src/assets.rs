@@ -4,7 +4,6 @@ use crate::{
     error::{Error, Result, Source},
     limits,
 };
-use image::{DynamicImage, ImageDecoder, ImageError};
 use include_dir::{Dir, include_dir};
 use std::{
     collections::BTreeSet,
@@ -40,13 +39,11 @@ pub enum Store {
 pub struct Assets {
     store: Store,
     pub asked: BTreeSet<PathBuf>,
-    /// What the images so far take as textures.
-    image_bytes: u64,
 }
 
 impl Assets {
     pub fn new(store: Store) -> Self {
-        Self { store, asked: BTreeSet::new(), image_bytes: 0 }
+        Self { store, asked: BTreeSet::new() }
     }
 
     /// `None` if there is no such file.
@@ -74,17 +71,6 @@ impl Assets {
     /// The first of `paths` that exists.
     pub fn first_text(&mut self, paths: impl IntoIterator<Item = PathBuf>) -> Result<Option<Arc<Source>>> {
         paths.into_iter().find_map(|path| self.text(&path).transpose()).transpose()
-    }
-
-    pub fn image(&mut self, path: &Path) -> Result<DynamicImage> {
-        let in_image = |error| cannot_read_image(path, error);
-        check_image_bytes(self.image_bytes).map_err(in_image)?;
-        if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("cube")) {
-            let text = decode_text(&self.bytes(path, limits::CUBE_FILE_BYTES)?.ok_or_else(|| missing(path))?);
-            return crate::cube::read(&Source::new(path, text)).map(DynamicImage::from);
-        }
-        let bytes = self.bytes(path, limits::IMAGE_FILE_BYTES)?.ok_or_else(|| missing(path))?;
-        decode_counted(&bytes, &mut self.image_bytes).map_err(in_image)
     }
 
     /// For an archive, most of which is never read.
@@ -190,45 +176,4 @@ fn read_file(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     open_file(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
-}
-
-type Cause = Box<dyn std::error::Error>;
-
-fn cannot_read_image(path: &Path, cause: Cause) -> Error {
-    format!("cannot read the image {}: {cause}", path.display()).into()
-}
-
-pub fn decode_image_at(path: &Path, bytes: &[u8]) -> Result<DynamicImage> {
-    decode_image(bytes).map_err(|error| cannot_read_image(path, error))
-}
-
-pub fn decode_image(bytes: &[u8]) -> Result<DynamicImage, Cause> {
-    decode_counted(bytes, &mut 0)
-}
-
-/// Adds the image's size to `total` first, so that one too many is refused by its header alone.
-fn decode_counted(bytes: &[u8], total: &mut u64) -> Result<DynamicImage, Cause> {
-    let too_wide = format!("over the limit of {} pixels a side", limits::TARGET_SIDE);
-    let mut decoder = match image::ImageReader::new(Cursor::new(bytes)).with_guessed_format()?.into_decoder() {
-        Err(ImageError::Unsupported(error)) => return Err(format!("{error}; postfx reads PNG and JPEG").into()),
-        Err(ImageError::Limits(_)) => return Err(format!("it is {too_wide}").into()),
-        decoder => decoder?,
-    };
-    let ((width, height), colour) = (decoder.dimensions(), decoder.color_type());
-    if width.max(height) > limits::TARGET_SIDE {
-        return Err(format!("{width}x{height} is {too_wide}").into());
-    }
-    *total += u64::from(width * height) * u64::from(4 * colour.bytes_per_pixel() / colour.channel_count());
-    check_image_bytes(*total)?;
-    let orientation = decoder.orientation()?;
-    let mut image = DynamicImage::from_decoder(decoder)?;
-    image.apply_orientation(orientation);
-    Ok(image)
-}
-
-fn check_image_bytes(total: u64) -> Result<(), Cause> {
-    if total <= limits::IMAGE_BYTES {
-        return Ok(());
-    }
-    Err(format!("decoded, the images are over the limit of {} MiB", limits::IMAGE_BYTES >> 20).into())
 }

@@ -79,9 +79,10 @@ impl Error {
     }
 
     /// Blames `span` for the faults that have no place yet.
-    pub(crate) fn or_at(mut self, span: &Span) -> Self {
-        for fault in &mut self.0 {
-            fault.span.get_or_insert_with(|| span.clone());
+    pub(crate) fn or_at<'a>(mut self, span: impl Into<Option<&'a Span>>) -> Self {
+        let span = span.into();
+        for fault in self.0.iter_mut().filter(|fault| fault.span.is_none()) {
+            fault.span = span.cloned();
         }
         self
     }

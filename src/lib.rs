@@ -38,6 +38,7 @@ mod export;
 mod glsl;
 mod gpu;
 mod graph;
+mod images;
 mod json;
 mod limits;
 mod live;

@@ -1,10 +1,7 @@
 //! What `postfx run` feeds to the pipeline, and how that changes while it runs: by `load`, or by a saved edit.
 
 use super::{args::Scene, studio::Source};
-use crate::{
-    assets::{Assets, Store},
-    error::Result,
-};
+use crate::{error::Result, images};
 #[cfg(feature = "scene")]
 use crate::{live::Watcher, pipeline::Files, scene::Home};
 use parking_lot::Mutex;
@@ -51,7 +48,7 @@ impl Sources {
         }
         image::ImageFormat::from_path(path).ok().filter(|_| !path.is_dir())?;
         let _state = &mut self.state.lock();
-        let picture = Assets::new(Store::Disk).image(path);
+        let picture = images::read(path);
         let taken = picture.and_then(|picture| self.take(Source::Picture(picture.into_rgba8())));
         #[cfg(feature = "scene")]
         if _state.home.take_if(|_| taken.is_ok()).is_some() {

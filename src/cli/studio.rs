@@ -8,12 +8,11 @@ use super::{args::Scene, test_card};
 use crate::{
     Controller, Frame, Options, Pipeline, Renderer,
     adapter::Adapter,
-    assets::{Assets, Store},
     control::Timing,
     error::{Result, unknown},
     gpu::{Compiling, Picture, guarded},
     graph::DATA,
-    pictures,
+    images, pictures,
 };
 use image::{ImageBuffer, Luma, RgbaImage, imageops};
 use std::path::Path;
@@ -50,7 +49,7 @@ impl Inputs {
     /// With the test card in the place of an input that is not a file.
     pub fn with_input(scene: &Scene, input: Option<&Path>, default_size: [u32; 2]) -> Result<Self> {
         let pipeline = scene.subject.choice.load()?;
-        let read = |path: Option<&Path>| path.map(|path| Assets::new(Store::Disk).image(path)).transpose();
+        let read = |path: Option<&Path>| path.map(images::read).transpose();
         let input = read(input)?.map(|input| input.into_rgba8());
         let size = scene.subject.size.or(input.as_ref().map(|input| input.dimensions().into())).unwrap_or(default_size);
         #[cfg(feature = "scene")]

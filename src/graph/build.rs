@@ -1,7 +1,7 @@
 //! From a pipeline's passes to nodes, writing out each effect of several passes.
 
 use super::{
-    DATA, DEPTH, Gate, GateId, Graph, History, Input, Node, Origin, Scalar, Shape, VersionId,
+    DATA, DEPTH, Gate, GateId, Graph, History, Image, Input, Node, Origin, Scalar, Shape, VersionId,
     params::{self, Params},
     targets::Target,
 };
@@ -10,6 +10,7 @@ use crate::{
     channel::Table,
     effect::{Body, Effect, Library, Variant, check_shader_name},
     error::{Faults, Result, Span, brief, nearest},
+    images::Album,
     json::Json,
     limits,
     spec::{self, Alpha, Blend, Literal, PassSpec, PipelineSpec},
@@ -33,6 +34,7 @@ pub fn build(json: &Json, assets: &mut Assets) -> Result<Graph> {
         graph: Graph { channels, alpha: spec.alpha, ..Graph::default() },
         library: Library::new(assets, &file.path),
         faults,
+        album: Album::default(),
         images: HashMap::new(),
         gates: HashMap::new(),
         open_effects: Vec::new(),
@@ -44,6 +46,7 @@ pub fn build(json: &Json, assets: &mut Assets) -> Result<Graph> {
     builder.faults.keep(hidden);
     builder.passes(sound_passes.into_iter().zip(&spec.passes), json.key("passes"), &mut scope);
     builder.keep_histories(&scope);
+    builder.graph.images = builder.album.decode(&mut builder.faults, Image::at_own_depth);
     builder.faults.check()?;
     builder.graph.targets = scope.targets.into_iter().map(|(name, target)| (name, target.now.version)).collect();
     Ok(builder.graph)
@@ -53,6 +56,7 @@ pub(super) struct Builder<'a> {
     pub graph: Graph,
     pub library: Library<'a>,
     pub faults: Faults,
+    pub album: Album,
     pub images: HashMap<PathBuf, VersionId>,
     gates: HashMap<String, GateId>,
     open_effects: Vec<PathBuf>,

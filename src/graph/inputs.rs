@@ -1,17 +1,19 @@
 //! Binds an effect's inputs to targets and images.
 
 use super::{
-    Format, Input, MAIN, VersionId,
+    Format, Image, Input, MAIN, VersionId,
     build::{Builder, Scope},
 };
 use crate::{
     assets,
     effect::Effect,
-    error::{Result, unknown},
+    error::{Result, Span, unknown},
+    images::{self, Measured},
     json::Json,
     limits,
     spec::{InputSpec, OrObject, PassSpec, SampledSpec},
 };
+use image::{DynamicImage, GenericImageView};
 use std::path::Path;
 
 impl Builder<'_> {
@@ -68,33 +70,36 @@ impl Builder<'_> {
         };
         let plain = match (target, image) {
             (Some(name), None) => named(name, at.key("target"))?,
-            (None, Some(path)) => {
-                Input::of(self.image(&assets::beside(file, path)).map_err(|error| error.or_at(&at.key("image").span))?)
-            }
+            (None, Some(path)) => Input::of(self.image(&assets::beside(file, path), &at.key("image").span)?),
             (None, None) => unnamed?,
             (Some(_), Some(_)) => return Err(at.error("an input has `target` or `image`, not both")),
         };
         Ok(Input { filter: filter.unwrap_or(plain.filter), wrap: wrap.unwrap_or(plain.wrap), ..plain })
     }
 
-    fn image(&mut self, path: &Path) -> Result<VersionId> {
+    fn image(&mut self, path: &Path, at: &Span) -> Result<VersionId> {
         if let Some(&known) = self.images.get(path) {
             return Ok(known);
         }
-        let picture = self.library.assets.image(path)?;
-        let (size, deep) =
-            ([picture.width(), picture.height()], picture.color().bytes_per_pixel() > picture.color().channel_count());
-        let format = if deep { Format::Rgba16f } else { Format::Rgba8 };
-        let to_half = |&part: &u16| half::f16::from_f32(f32::from(part) / 65535.0).to_le_bytes();
-        let bytes = || {
-            if deep {
-                picture.into_rgba16().iter().flat_map(to_half).collect()
-            } else {
-                picture.into_rgba8().into_raw()
-            }
-        };
-        let version = self.graph.add_image(path.display().to_string().into(), size, format, bytes)?;
+        let (index, image) = self.album.add(Some(at), || Measured::read(path, self.library.assets))?;
+        let format = if image.is_deep { Format::Rgba16f } else { Format::Rgba8 };
+        let version = self.graph.add_image(path.display().to_string().into(), index, image.size, format);
         self.images.insert(path.to_owned(), version);
         Ok(version)
+    }
+}
+
+impl Image {
+    pub fn in_bytes(picture: DynamicImage) -> Self {
+        Self { size: picture.dimensions().into(), format: Format::Rgba8, bytes: picture.into_rgba8().into_raw() }
+    }
+
+    pub(super) fn at_own_depth(picture: DynamicImage) -> Self {
+        if !images::is_deep(picture.color()) {
+            return Self::in_bytes(picture);
+        }
+        let to_half = |&part: &u16| half::f16::from_f32(f32::from(part) / 65535.0).to_le_bytes();
+        let size = picture.dimensions().into();
+        Self { size, format: Format::Rgba16f, bytes: picture.into_rgba16().iter().flat_map(to_half).collect() }
     }
 }

@@ -20,8 +20,7 @@ pub use value::{Figure, Gate, Scalar, Test};
 use crate::{
     channel::{Table, signal::Directory},
     effect::Shader,
-    error::{Error, Result, Span},
-    limits,
+    error::{Error, Span},
     spec::{Alpha, Blend, Filter, Wrap},
 };
 use indexmap::IndexMap;
@@ -206,21 +205,9 @@ impl Graph {
         output
     }
 
-    /// `bytes` is called only if there is room, since it may take four times the memory of the decoded file.
-    pub fn add_image(
-        &mut self,
-        name: Arc<str>,
-        size: [u32; 2],
-        format: Format,
-        bytes: impl FnOnce() -> Vec<u8>,
-    ) -> Result<VersionId> {
-        let held: u64 = self.images.iter().map(|image| image.bytes.len() as u64).sum();
-        if held + u64::from(size[0]) * u64::from(size[1]) * format.bytes() > limits::IMAGE_BYTES {
-            return Err(format!("the pipeline's images are over the limit of {} MiB", limits::IMAGE_BYTES >> 20).into());
-        }
-        let shape = Shape { size: Size::Fixed(size), format: Some(format) };
-        self.images.push(Image { size, format, bytes: bytes() });
-        Ok(self.add_version(name, shape, Origin::Image(self.images.len() - 1)))
+    /// `index` is that in `images`, which are filled in last.
+    pub fn add_image(&mut self, name: Arc<str>, index: usize, size: [u32; 2], format: Format) -> VersionId {
+        self.add_version(name, Shape { size: Size::Fixed(size), format: Some(format) }, Origin::Image(index))
     }
 
     pub fn output(&self) -> VersionId {

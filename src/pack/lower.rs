@@ -13,9 +13,10 @@ use super::{
 use crate::{
     error::{Faults, Result, brief},
     graph::{
-        self, Feed, Format, Geometry, Graph, Input, Node, NodeId, Origin, Raster, Sampler, Shape, Size, VersionId,
-        Yield,
+        self, Feed, Format, Geometry, Graph, Image, Input, Node, NodeId, Origin, Raster, Sampler, Shape, Size,
+        VersionId, Yield,
     },
+    images::Album,
     limits,
     spec::{Blend, Filter, Wrap},
 };
@@ -33,6 +34,7 @@ pub struct Lowering<'a, 'b> {
     pub graph: Graph,
     pub targets: Targets,
     pub shaders: Shaders,
+    album: Album,
     images: HashMap<String, VersionId>,
     /// Stock blits that blend, with the blend.
     blits: Vec<(NodeId, String)>,
@@ -52,8 +54,8 @@ pub fn lower(mut chain: Chain, effect: &Id, stack: &mut Stack) -> Result<Graph> 
         chain.drop_skipped(&mut stack.warnings);
     }
 
-    let mut own =
-        Lowering { stack, graph, targets, shaders: Shaders::default(), images: HashMap::new(), blits: Vec::new() };
+    let (shaders, album, images, blits) = Default::default();
+    let mut own = Lowering { stack, graph, targets, shaders, album, images, blits };
     // All are read before any is compiled, so that too much is refused quickly.
     let mut shaders = Vec::new();
     for pass in &chain.passes {
@@ -72,6 +74,11 @@ pub fn lower(mut chain: Chain, effect: &Id, stack: &mut Stack) -> Result<Graph> 
             faults.keep(own.add_pass(pass, shaders, label.into()).map_err(|error| error.or_at(&pass.span)));
         }
     }
+    own.graph.images = std::mem::take(&mut own.album).decode(&mut faults, |mut picture| {
+        // In the game its top row is at v = 0.
+        picture.apply_orientation(image::metadata::Orientation::FlipVertical);
+        Image::in_bytes(picture)
+    });
     faults.check()?;
     own.show_outline(&chain);
     let Lowering { mut graph, targets, blits, .. } = own;
@@ -203,11 +210,7 @@ impl Lowering<'_, '_> {
             }
             Source::Texture(asset, _) => {
                 let wrap = if has_own_sampler || self.is_clamped(asset)? { Wrap::Clamp } else { Wrap::Repeat };
-                Feed::Colour(add(
-                    self.image(asset).map_err(|error| error.or_at(&asset.named_at))?,
-                    input.bilinear,
-                    wrap,
-                ))
+                Feed::Colour(add(self.image(asset)?, input.bilinear, wrap))
             }
         })
     }
@@ -221,11 +224,8 @@ impl Lowering<'_, '_> {
         if let Some(&known) = self.images.get(&asset.name) {
             return Ok(known);
         }
-        let mut picture = self.stack.image(asset)?;
-        // In the game its top row is at v = 0.
-        picture.apply_orientation(image::metadata::Orientation::FlipVertical);
-        let (name, size) = (asset.name.as_str().into(), [picture.width(), picture.height()]);
-        let version = self.graph.add_image(name, size, Format::Rgba8, || picture.into_rgba8().into_raw())?;
+        let (index, image) = self.album.add(Some(&asset.named_at), || self.stack.image(asset))?;
+        let version = self.graph.add_image(asset.name.as_str().into(), index, image.size, Format::Rgba8);
         self.images.insert(asset.name.clone(), version);
         Ok(version)
     }

@@ -9,6 +9,7 @@ use super::{
 use crate::{
     assets::{self, Assets},
     error::{Error, Faults, Result, Source},
+    images::Measured,
     json::Json,
     limits,
 };
@@ -144,12 +145,12 @@ impl<'a> Stack<'a> {
         Ok(json)
     }
 
-    pub fn image(&mut self, asset: &Asset) -> Result<image::DynamicImage> {
+    pub fn image(&mut self, asset: &Asset) -> Result<Measured> {
         self.check_case(asset);
         for (pack, place) in self.places(&asset.name) {
             let files = &mut self.packs[pack].0;
             if let Some(bytes) = files.read(&place, limits::IMAGE_FILE_BYTES, self.assets)? {
-                return assets::decode_image_at(&files.root.join(place), &bytes);
+                return Measured::of_bytes(files.root.join(place).display(), bytes);
             }
         }
         Err(self.missing(asset))

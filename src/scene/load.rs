@@ -123,10 +123,11 @@ fn load(source: &Arc<Source>, shading: Option<Shading>, assets: &mut Assets) -> 
         }
     }
     let Loader { mut faults, mut library, mut programs, stock, meshes, materials, items, .. } = loader;
+    let images = stock.images.album.decode(&mut faults, image::DynamicImage::into_rgba8);
     faults.check()?;
     let plain_program = programs.get(&mut library, Features::default(), None, &IndexMap::new())?;
     let rig = Rig::new(&spec.camera, json.key("camera"), Bounds::around(items.iter().map(|item| item.bounds)))?;
-    let (images, channel_names) = (stock.images.all, programs.channel_names.into_iter().collect());
+    let channel_names = programs.channel_names.into_iter().collect();
     Ok(Scene { rig, spec, meshes, images, materials, items, plain_program, channel_names })
 }
 
@@ -273,8 +274,8 @@ impl<'a> Loader<'a> {
             vertex_lights: self.spec.lights.len().saturating_sub(self.spec.pixel_lights()).min(VERTEX_LIGHTS),
         });
         let mut image = |key, name: &Option<String>| {
-            let found = name.as_ref().map(|name| self.stock.images.find(name, self.path, self.library.assets));
-            found.transpose().map_err(|error| error.or_at(&at.key(key).span))
+            let find = |name| self.stock.images.find(name, &at.key(key).span, self.path, self.library.assets);
+            name.as_deref().map(find).transpose()
         };
         let images = [
             image("texture", &spec.texture)?.or(traits.image),

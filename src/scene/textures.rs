@@ -3,8 +3,8 @@
 use super::mesh::landscape::{self, random};
 use crate::{
     assets::{self, Assets},
-    error::{Result, unknown},
-    limits,
+    error::{Result, Span, unknown},
+    images::{Album, Measured},
 };
 use glam::{Vec3, vec3};
 use image::{Rgba, RgbaImage};
@@ -24,32 +24,22 @@ const BRICK: [u32; 2] = [32, 16];
 
 #[derive(Default)]
 pub struct Images {
-    pub all: Vec<RgbaImage>,
+    pub album: Album,
     by_name: HashMap<String, usize>,
-    bytes: u64,
 }
 
 impl Images {
-    pub fn find(&mut self, name: &str, scene: &Path, assets: &mut Assets) -> Result<usize> {
+    pub fn find(&mut self, name: &str, at: &Span, scene: &Path, assets: &mut Assets) -> Result<usize> {
         if let Some(&known) = self.by_name.get(name) {
             return Ok(known);
         }
-        let index = self.add(match BUILT_IN.iter().find(|(known, _)| *known == name) {
-            Some((_, make)) => make(),
-            None if name.contains('.') => assets.image(&assets::beside(scene, name))?.into_rgba8(),
-            None => return Err(unknown("built-in texture", name, BUILT_IN.map(|(name, _)| name)).into()),
+        let (index, _) = self.album.add(Some(at), || match BUILT_IN.iter().find(|(known, _)| *known == name) {
+            Some((_, make)) => Ok(Measured::made(name, make())),
+            None if name.contains('.') => Measured::read(&assets::beside(scene, name), assets),
+            None => Err(unknown("built-in texture", name, BUILT_IN.map(|(name, _)| name)).into()),
         })?;
         self.by_name.insert(name.into(), index);
         Ok(index)
-    }
-
-    pub fn add(&mut self, image: RgbaImage) -> Result<usize> {
-        self.bytes += image.len() as u64;
-        if self.bytes > limits::IMAGE_BYTES {
-            return Err(format!("the scene's images are over the limit of {} MiB", limits::IMAGE_BYTES >> 20).into());
-        }
-        self.all.push(image);
-        Ok(self.all.len() - 1)
     }
 }
 

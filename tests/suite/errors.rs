@@ -196,15 +196,20 @@ fn the_longer_a_file_the_fewer_times_it_is_read_for_errors() {
     }
 }
 
-#[test]
-fn an_image_that_is_too_large_is_refused_by_its_header() {
-    let folder = Folder::new();
+/// Its header claims a square of that side, and it holds 8x8 pixels.
+fn jpeg_claiming(side: u16) -> Vec<u8> {
     let mut jpeg = Vec::new();
     image::GrayImage::new(8, 8).write_with_encoder(image::codecs::jpeg::JpegEncoder::new(&mut jpeg)).unwrap();
     let sides = jpeg.windows(2).position(|marker| marker == [0xff, 0xc0]).unwrap() + 5;
-    for side in [8_u16, 16_384, 16_385] {
-        jpeg[sides..][..4].copy_from_slice(&side.to_be_bytes().repeat(2));
-        std::fs::write(folder.path(&format!("{side}.jpg")), &jpeg).unwrap();
+    jpeg[sides..][..4].copy_from_slice(&side.to_be_bytes().repeat(2));
+    jpeg
+}
+
+#[test]
+fn an_image_that_is_too_large_is_refused_by_its_header() {
+    let folder = Folder::new();
+    for side in [8, 16_384, 16_385] {
+        std::fs::write(folder.path(&format!("{side}.jpg")), jpeg_claiming(side)).unwrap();
     }
     folder.write("a.gif", "GIF89a");
     for (name, cause) in [
@@ -218,6 +223,33 @@ fn an_image_that_is_too_large_is_refused_by_its_header() {
             folder.write("p.json", json!({ "passes": passes })).fail("check p.json"),
             &["p.json:1:", name, cause],
         );
+    }
+}
+
+#[test]
+fn no_image_is_decoded_before_all_are_measured() {
+    let folder = Folder::new();
+    folder.save("broken.png", &image::RgbaImage::new(8, 8));
+    let mut png = std::fs::read(folder.path("broken.png")).unwrap();
+    let pixels = png.windows(4).position(|chunk| chunk == b"IDAT").unwrap() + 4;
+    png[pixels..][..4].fill(0xff);
+    std::fs::write(folder.path("broken.png"), png).unwrap();
+    std::fs::write(folder.path("large.jpg"), jpeg_claiming(16_384)).unwrap();
+
+    let pipeline = |images: &[&str]| {
+        let pass = |image| json!({ "effect": "copy", "inputs": { "source": { "image": image } } });
+        json!({ "passes": images.iter().map(pass).collect::<Vec<_>>() })
+    };
+    let scene = |images: &[&str]| {
+        let material = json!({ "texture": images[0], "normal_map": images.get(1) });
+        json!({ "materials": { "m": material }, "objects": [{ "mesh": "box", "material": "m" }] })
+    };
+    let (check, render) = ("check f.json", "render --scene f.json -o a.png");
+    for (file, call) in [(pipeline as fn(&[&str]) -> _, check), (scene, render)] {
+        let alone = folder.write("f.json", file(&["broken.png"])).fail(call);
+        assert_holds(alone, &["f.json:1:", "cannot read the image broken.png"]);
+        let with_more = folder.write("f.json", file(&["broken.png", "large.jpg"])).fail(call);
+        assert!(with_more.contains("limit of 1024 MiB") && !with_more.contains("image broken.png"), "{with_more}");
     }
 }
 

@@ -154,8 +154,13 @@ fn grey_paletted_deep_and_turned_pictures_give_the_same_input() {
         image::RgbaImage::from_fn(16, 8, |x, _| if x < 8 { [0, 0, 0, 255] } else { [200, 200, 200, 255] }.into());
     let folder = Folder::new();
     for name in ["grey.png", "paletted.png", "deep.png", "turned.jpg"] {
-        folder.succeed(&format!("render --input {}/tests/data/pictures/{name} -o out.png", env!("CARGO_MANIFEST_DIR")));
-        picture::assert_alike(&folder.picture("out.png"), &expected, 1);
+        let path = format!("{}/tests/data/pictures/{name}", env!("CARGO_MANIFEST_DIR"));
+        let pass = json!({ "effect": "copy", "inputs": { "source": { "image": path } } });
+        folder.write("p.json", json!({ "passes": [pass] }));
+        for arguments in [&format!("--input {path}"), "p.json --size 16x8"] {
+            folder.succeed(&format!("render {arguments} -o out.png"));
+            picture::assert_alike(&folder.picture("out.png"), &expected, 1);
+        }
     }
 }
 

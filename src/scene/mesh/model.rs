@@ -4,6 +4,7 @@ use super::{Mesh, Stock, Traits, Vertex};
 use crate::{
     assets::{self, Assets},
     error::Result,
+    images::Measured,
     limits,
 };
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec4, vec2};
@@ -168,8 +169,8 @@ impl Reader<'_> {
             gltf::image::Source::View { view, .. } => self.viewed(&view).unwrap_or_default().to_vec(),
             gltf::image::Source::Uri { uri, .. } => self.fetch(uri)?,
         };
-        let decoded = assets::decode_image(&bytes).map_err(|error| format!("image {}: {error}", image.index()))?;
-        let index = self.stock.images.add(decoded.into_rgba8())?;
+        let name = format!("{} of {}", image.index(), self.path.display());
+        let (index, _) = self.stock.images.album.add(None, || Measured::of_bytes(name, bytes))?;
         self.images.insert(image.index(), index);
         Ok(index)
     }

@@ -1,0 +1,144 @@
+//! Images from files. All of one load are measured before any is decoded, so that too much is refused at once.
+
+use crate::{
+    assets::{self, Assets, Store},
+    error::{Error, Faults, Result, Source, Span},
+    limits,
+};
+use image::{ColorType, DynamicImage, ImageDecoder, ImageError, RgbaImage, metadata::Orientation};
+use std::{fmt::Display, io::Cursor, path::Path};
+
+type Cause = Box<dyn std::error::Error>;
+
+/// An image as far as its header tells.
+pub struct Measured {
+    name: String,
+    /// When it is upright.
+    pub size: [u32; 2],
+    pub is_deep: bool,
+    content: Content,
+}
+
+enum Content {
+    File(Vec<u8>),
+    Made(RgbaImage),
+}
+
+/// Whether it has more than 8 bits a part.
+pub fn is_deep(colour: ColorType) -> bool {
+    colour.bytes_per_pixel() > colour.channel_count()
+}
+
+impl Measured {
+    pub fn made(name: impl Display, image: RgbaImage) -> Self {
+        Self { name: name.to_string(), size: image.dimensions().into(), is_deep: false, content: Content::Made(image) }
+    }
+
+    pub fn of_bytes(name: impl Display, mut bytes: Vec<u8>) -> Result<Self> {
+        bytes.shrink_to_fit();
+        let (size, is_deep) = header(&bytes).map_err(|cause| cannot_read(&name, cause))?;
+        Ok(Self { name: name.to_string(), size, is_deep, content: Content::File(bytes) })
+    }
+
+    pub fn read(path: &Path, assets: &mut Assets) -> Result<Self> {
+        let mut bytes = |limit| assets.bytes(path, limit)?.ok_or_else(|| assets::missing(path));
+        if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("cube")) {
+            let text = assets::decode_text(&bytes(limits::CUBE_FILE_BYTES)?);
+            return Ok(Self::made(path.display(), crate::cube::read(&Source::new(path, text))?));
+        }
+        Self::of_bytes(path.display(), bytes(limits::IMAGE_FILE_BYTES)?)
+    }
+
+    /// The most that it holds, now or as a texture.
+    fn bytes(&self) -> u64 {
+        let texture = u64::from(self.size[0]) * u64::from(self.size[1]) * if self.is_deep { 8 } else { 4 };
+        match &self.content {
+            Content::File(bytes) => texture.max(bytes.len() as u64),
+            Content::Made(_) => texture,
+        }
+    }
+
+    fn decode(self) -> Result<DynamicImage> {
+        match self.content {
+            Content::File(bytes) => upright(&bytes).map_err(|cause| cannot_read(self.name, cause)),
+            Content::Made(image) => Ok(image.into()),
+        }
+    }
+}
+
+/// The images of one pipeline or scene.
+#[derive(Default)]
+pub struct Album {
+    /// Each with the place that names it.
+    images: Vec<(Measured, Option<Span>)>,
+    bytes: u64,
+}
+
+impl Album {
+    /// Gives its index too. Once the album is full, `read` is not called.
+    pub fn add(&mut self, at: Option<&Span>, read: impl FnOnce() -> Result<Measured>) -> Result<(usize, &Measured)> {
+        let image = self.check_room().map_err(Error::from).and_then(|()| read()).and_then(|image| {
+            self.bytes += image.bytes();
+            self.check_room().map_err(|cause| cannot_read(&image.name, cause.into())).map(|()| image)
+        });
+        let index = self.images.len();
+        self.images.push((image.map_err(|error| error.or_at(at))?, at.cloned()));
+        Ok((index, &self.images[index].0))
+    }
+
+    fn check_room(&self) -> Result<(), String> {
+        let cause = || format!("decoded, the images are over the limit of {} MiB", limits::IMAGE_BYTES >> 20);
+        (self.bytes <= limits::IMAGE_BYTES).then_some(()).ok_or_else(cause)
+    }
+
+    /// All of them, by index, unless one could not be added or has a fault.
+    pub fn decode<T>(self, faults: &mut Faults, convert: impl Fn(DynamicImage) -> T) -> Vec<T> {
+        if self.check_room().is_err() {
+            return Vec::new();
+        }
+        let decode = |(image, at): (Measured, Option<Span>)| image.decode().map_err(|error| error.or_at(&at));
+        self.images.into_iter().filter_map(|image| faults.keep(decode(image)).map(&convert)).collect()
+    }
+}
+
+/// One image from the disk.
+pub fn read(path: &Path) -> Result<DynamicImage> {
+    let mut album = Album::default();
+    let (index, _) = album.add(None, || Measured::read(path, &mut Assets::new(Store::Disk)))?;
+    album.images.swap_remove(index).0.decode()
+}
+
+fn cannot_read(name: impl Display, cause: Cause) -> Error {
+    format!("cannot read the image {name}: {cause}").into()
+}
+
+fn too_wide() -> String {
+    format!("over the limit of {} pixels a side", limits::TARGET_SIDE)
+}
+
+fn decoder(bytes: &[u8]) -> Result<impl ImageDecoder, Cause> {
+    match image::ImageReader::new(Cursor::new(bytes)).with_guessed_format()?.into_decoder() {
+        Err(ImageError::Unsupported(error)) => Err(format!("{error}; postfx reads PNG and JPEG").into()),
+        Err(ImageError::Limits(_)) => Err(format!("it is {}", too_wide()).into()),
+        decoder => Ok(decoder?),
+    }
+}
+
+fn header(bytes: &[u8]) -> Result<([u32; 2], bool), Cause> {
+    use Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
+    let mut decoder = decoder(bytes)?;
+    let (width, height) = decoder.dimensions();
+    if width.max(height) > limits::TARGET_SIDE {
+        return Err(format!("{width}x{height} is {}", too_wide()).into());
+    }
+    let is_turned = matches!(decoder.orientation()?, Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH);
+    Ok((if is_turned { [height, width] } else { [width, height] }, is_deep(decoder.color_type())))
+}
+
+fn upright(bytes: &[u8]) -> Result<DynamicImage, Cause> {
+    let mut decoder = decoder(bytes)?;
+    let orientation = decoder.orientation()?;
+    let mut image = DynamicImage::from_decoder(decoder)?;
+    image.apply_orientation(orientation);
+    Ok(image)
+}
