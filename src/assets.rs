@@ -53,14 +53,12 @@ impl Assets {
         }
         self.asked.insert(path.to_owned());
         let read = match &self.store {
-            Store::Disk => read_file(path, limit),
+            Store::Disk => open_file(path).and_then(|file| read_past(file, limit)),
             Store::Host(supply) => supply(&tidied(path)),
         };
         match read {
-            Ok(bytes) if bytes.len() > limit => Err(too_large(path, limit)),
-            Ok(bytes) => Ok(Some(bytes)),
             Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Ok(None),
-            Err(error) => Err(format!("cannot read {}: {error}", path.display()).into()),
+            read => within_limit(path, read, limit).map(Some),
         }
     }
 
@@ -118,8 +116,9 @@ pub fn missing(path: &Path) -> Error {
     format!("cannot read {}: no such file", path.display()).into()
 }
 
-pub fn too_large(path: &Path, limit: usize) -> Error {
-    format!("{} is over the limit of {} MiB", path.display(), limit >> 20).into()
+/// `path` is its name in an error.
+pub fn read_all(path: &Path, reader: io::Result<impl Read>, limit: usize) -> Result<Vec<u8>> {
+    within_limit(path, reader.and_then(|reader| read_past(reader, limit)), limit)
 }
 
 pub fn is_built_in(path: &Path) -> bool {
@@ -172,8 +171,16 @@ fn open_file(path: &Path) -> io::Result<fs::File> {
     fs::File::open(path)
 }
 
-fn read_file(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+/// One byte more than `limit` shows that there is too much.
+fn read_past(reader: impl Read, limit: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    open_file(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    reader.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+fn within_limit(path: &Path, read: io::Result<Vec<u8>>, limit: usize) -> Result<Vec<u8>> {
+    match read.map_err(|error| format!("cannot read {}: {error}", path.display()))? {
+        bytes if bytes.len() <= limit => Ok(bytes),
+        _ => Err(format!("{} is over the limit of {} MiB", path.display(), limit >> 20).into()),
+    }
 }

@@ -73,7 +73,7 @@ pub const CLIENTS: usize = 256;
 /// Replies that a client has not read, past which its commands wait. Equal ones in a row count once.
 pub const UNREAD_REPLY_BYTES: usize = 4 << 20;
 pub const AUTH_SECONDS: u64 = 10;
-pub const SCRIPT_BYTES: u64 = 64 << 20;
+pub const SCRIPT_BYTES: usize = 64 << 20;
 pub const DRAWN_FRAMES: u64 = 10_000_000;
 pub const PIXELS: usize = 4096;
 pub const WAIT_SECONDS: f64 = 1e9;

@@ -121,12 +121,5 @@ fn first_frame_from(time: f64, fps: f64) -> u64 {
 }
 
 fn read_all(path: &Path, reader: io::Result<impl Read>) -> Result<Arc<Source>> {
-    let mut bytes = Vec::new();
-    match reader.and_then(|reader| reader.take(limits::SCRIPT_BYTES + 1).read_to_end(&mut bytes)) {
-        Ok(length) if length as u64 > limits::SCRIPT_BYTES => {
-            Err(format!("{} is over the limit of {} MiB", path.display(), limits::SCRIPT_BYTES >> 20).into())
-        }
-        Ok(_) => Ok(Source::new(path, assets::decode_text(&bytes))),
-        Err(error) => Err(format!("cannot read {}: {error}", path.display()).into()),
-    }
+    Ok(Source::new(path, assets::decode_text(&assets::read_all(path, reader, limits::SCRIPT_BYTES)?)))
 }

@@ -4,10 +4,7 @@ use crate::{
     assets::{self, Assets, BUILT_IN_STOCK, ReadSeek},
     error::{Faults, Result},
 };
-use std::{
-    io::Read,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 use zip::{ZipArchive, result::ZipError};
 
 pub const META: &str = "pack.mcmeta";
@@ -71,15 +68,9 @@ impl Files {
             Holder::Folder(_) => return assets.bytes(&path, limit),
             Holder::Zip(zip, inside) => (zip, inside),
         };
-        let mut bytes = Vec::new();
-        match zip
-            .by_name(&format!("{inside}{name}"))
-            .and_then(|entry| Ok(entry.take(limit as u64 + 1).read_to_end(&mut bytes)?))
-        {
-            Ok(length) if length > limit => Err(assets::too_large(&path, limit)),
-            Ok(_) => Ok(Some(bytes)),
+        match zip.by_name(&format!("{inside}{name}")) {
             Err(ZipError::FileNotFound) => Ok(None),
-            Err(error) => Err(format!("cannot read {}: {error}", path.display()).into()),
+            entry => assets::read_all(&path, entry.map_err(Into::into), limit).map(Some),
         }
     }
 
