@@ -89,10 +89,11 @@ impl Home {
 
     fn graph(&self, assets: &mut Assets) -> Result<Graph> {
         let given = &self.selection;
-        let overridden = |Selection { packs, effect, version }| Selection {
-            packs,
-            effect: given.effect.clone().or(effect),
-            version: given.version.or(version),
+        let overridden = |own: Selection| Selection {
+            effect: given.effect.clone().or(own.effect),
+            effect_at: own.effect_at.filter(|_| given.effect.is_none()),
+            version: given.version.or(own.version),
+            ..own
         };
         if !given.packs.is_empty() {
             return given.build(assets);
@@ -101,7 +102,7 @@ impl Home {
         }
         let json = Json::parse(&self.source(assets)?)?;
         match Selection::of_file(&json)? {
-            Some(own) => overridden(own).build(assets).map_err(|error| error.or_at(&json.key("packs").span)),
+            Some(own) => overridden(own).build(assets),
             None if given.effect.is_some() => {
                 Err(Error::new("--effect picks one of a pack's effects, and this is no pack"))
             }

@@ -11,7 +11,10 @@ use crate::{
     error::{Error, Result, unknown},
     limits,
 };
-use std::collections::BTreeSet;
+use std::{
+    collections::{BTreeSet, HashMap},
+    path::PathBuf,
+};
 
 /// Those that the game runs by itself, the likeliest to be meant first.
 const GAME_EFFECTS: [&str; 7] =
@@ -52,12 +55,13 @@ pub fn choose(stack: &mut Stack, effect: Option<Id>, version: Option<Version>) -
         known.chain(stack.listed_effects().into_iter().take(limits::PACK_EFFECTS)).collect()
     });
     let versions = version.map_or(RELEASES.iter().map(Release::latest).collect(), |version| vec![version]);
+    let mut styles = Styles::new();
     let mut best = |versions: &[Version]| {
         let fits = effects.iter().filter_map(|effect| {
             let fits = versions
                 .iter()
                 .rev()
-                .filter_map(|&version| Some((stack.at(version, |stack| fit(stack, effect))?, version)));
+                .filter_map(|&version| Some((stack.at(version, |stack| fit(stack, effect, &mut styles))?, version)));
             fits.min_by_key(|(fit, _)| *fit).map(|(fit, version)| (fit, effect.clone(), version))
         });
         fits.min_by_key(|(fit, ..)| (fit.stock_parts, fit.distance))
@@ -87,7 +91,7 @@ pub fn choose(stack: &mut Stack, effect: Option<Id>, version: Option<Version>) -
     }
 }
 
-fn fit(stack: &mut Stack, effect: &Id) -> Option<Fit> {
+fn fit(stack: &mut Stack, effect: &Id, styles: &mut Styles) -> Option<Fit> {
     let version = stack.version;
     let file = match stack.find(&chain::file(effect, version)) {
         Ok(file) => file?,
@@ -101,7 +105,7 @@ fn fit(stack: &mut Stack, effect: &Id) -> Option<Fit> {
     if stack.json(&file).is_ok_and(|json| json.get("vertex").is_some()) {
         return None;
     }
-    let counted = misfits(stack, &file).ok();
+    let counted = misfits(stack, &file, styles).ok();
     let (is_unreadable, (misfits, has_own_shader)) = (counted.is_none(), counted.unwrap_or_default());
     let is_of_another_era = GAME_EFFECTS[..2].iter().any(|name| effect.is(name)) && !game_runs(effect, version);
     let distance = stack.declared(&file).map_or(0, |declared| declared.likeliest.abs_diff(version.release_index()));
@@ -114,7 +118,7 @@ fn fit(stack: &mut Stack, effect: &Id) -> Option<Fit> {
 }
 
 /// Counts the shaders that are missing or of another era, and says whether any is the pack's own.
-fn misfits(stack: &mut Stack, file: &Text) -> Result<(usize, bool)> {
+fn misfits(stack: &mut Stack, file: &Text, styles: &mut Styles) -> Result<(usize, bool)> {
     let (version, json) = (stack.version, stack.json(file)?);
     let chain = Chain::read(&json, stack)?;
     let has_persistent =
@@ -123,10 +127,11 @@ fn misfits(stack: &mut Stack, file: &Text) -> Result<(usize, bool)> {
     let shaders: BTreeSet<_> =
         chain.passes.iter().flat_map(|pass| &pass.program.shaders).map(|shader| &shader.name).collect();
     for name in shaders {
-        match stack.find(name) {
+        match stack.peek(name) {
             Ok(Some(shader)) if shader.is_stock() => {}
-            Ok(Some(shader)) => {
-                misfits += signs_of_another_era(name, &shader.source.text, version);
+            Ok(Some(Text { source, .. })) => {
+                let style = styles.entry(source.path.clone()).or_insert_with(|| Style::of(name, &source.text));
+                misfits += style.signs_of_another_era(version);
                 has_own = true;
             }
             Ok(None) => misfits += 1,
@@ -136,17 +141,41 @@ fn misfits(stack: &mut Stack, file: &Text) -> Result<(usize, bool)> {
     Ok((misfits, has_own))
 }
 
-fn signs_of_another_era(name: &str, shader: &str, version: Version) -> usize {
-    let lines = || shader.lines().map(str::trim_start);
-    let has_line = |start: &str, part: &str| lines().any(|line| line.starts_with(start) && line.contains(part));
-    let is_loose = |line: &str| {
-        line.starts_with("uniform ") && line.contains(';') && !line.contains('{') && !line.contains("sampler")
-    };
-    let signs = [
-        version >= Version::V26_3 && (has_line("in ", ";") || has_line("out ", ";")),
-        version >= Version::V1_21_6 && lines().any(is_loose),
-        has_line(if version < Version::V26_3 { "#include" } else { "#moj_import" }, ""),
-        version >= Version::V1_21_9 && name.ends_with(".vsh") && has_line("in ", " Position;"),
-    ];
-    signs.into_iter().filter(|&sign| sign).count()
+/// Each shader is read once, however many effects and versions are tried.
+type Styles = HashMap<PathBuf, Style>;
+
+/// What a shader has that only some versions take.
+struct Style {
+    has_unplaced_varyings: bool,
+    has_loose_uniforms: bool,
+    has_include: bool,
+    has_import: bool,
+    takes_positions: bool,
+}
+
+impl Style {
+    fn of(name: &str, shader: &str) -> Self {
+        let lines = || shader.lines().map(str::trim_start);
+        let has_line = |start: &str, part: &str| lines().any(|line| line.starts_with(start) && line.contains(part));
+        let is_loose = |line: &str| {
+            line.starts_with("uniform ") && line.contains(';') && !line.contains('{') && !line.contains("sampler")
+        };
+        Self {
+            has_unplaced_varyings: has_line("in ", ";") || has_line("out ", ";"),
+            has_loose_uniforms: lines().any(is_loose),
+            has_include: has_line("#include", ""),
+            has_import: has_line("#moj_import", ""),
+            takes_positions: name.ends_with(".vsh") && has_line("in ", " Position;"),
+        }
+    }
+
+    fn signs_of_another_era(&self, version: Version) -> usize {
+        let signs = [
+            version >= Version::V26_3 && self.has_unplaced_varyings,
+            version >= Version::V1_21_6 && self.has_loose_uniforms,
+            if version < Version::V26_3 { self.has_include } else { self.has_import },
+            version >= Version::V1_21_9 && self.takes_positions,
+        ];
+        signs.into_iter().filter(|&sign| sign).count()
+    }
 }

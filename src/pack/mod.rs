@@ -22,7 +22,7 @@ pub mod version;
 use crate::{
     assets::{self, Assets},
     channel::signal::{DIRECTORY_FILE, Directory},
-    error::{Error, Faults, Result},
+    error::{Error, Faults, Result, Span},
     graph::{FromPack, Graph},
     json::Json,
     limits, spec,
@@ -41,6 +41,9 @@ pub struct Selection {
     pub packs: Vec<PathBuf>,
     pub effect: Option<String>,
     pub version: Option<Version>,
+    /// What to blame for the packs and for the effect, where a file gave them.
+    pub packs_at: Option<Span>,
+    pub effect_at: Option<Span>,
 }
 
 #[derive(Deserialize)]
@@ -80,14 +83,17 @@ impl Selection {
             packs: packs.iter().map(|pack| assets::beside(&json.span.source.path, pack)).collect(),
             effect,
             version,
+            packs_at: Some(list.span.clone()),
+            effect_at: Some(json.get("effect").unwrap_or(list).span.clone()),
         }))
     }
 
     pub fn build(&self, assets: &mut Assets) -> Result<Graph> {
-        if self.packs.len() > limits::PACKS {
-            return Err(format!("over the limit of {} packs", limits::PACKS).into());
-        }
-        let mut stack = Stack::open(&self.packs, assets)?;
+        let stack = Stack::open(&self.packs, assets).map_err(|error| error.or_at(&self.packs_at))?;
+        self.build_on(stack).map_err(|error| error.or_at(&self.effect_at))
+    }
+
+    fn build_on(&self, mut stack: Stack) -> Result<Graph> {
         let (effect, version) =
             guess::choose(&mut stack, self.effect.as_deref().map(Id::parse).transpose()?, self.version)?;
         let choice = format!("{effect} as in Minecraft {version}");

@@ -40,7 +40,9 @@ pub struct Stack<'a> {
     packs: Vec<(Files, Meta)>,
     /// By pack and name, with the overlay.
     texts: HashMap<(usize, String), Option<Arc<Source>>>,
-    text_bytes: usize,
+    /// Of `texts`, and of every use of them.
+    held_bytes: usize,
+    used_bytes: usize,
     /// The asset that each text was found as.
     names: HashMap<PathBuf, String>,
     /// Each with what was forgiven in it.
@@ -51,8 +53,12 @@ pub struct Stack<'a> {
 
 impl<'a> Stack<'a> {
     pub fn open(paths: &[PathBuf], assets: &'a mut Assets) -> Result<Self> {
-        let (packs, texts, text_bytes, names, parsed, warnings) = Default::default();
-        let mut stack = Self { assets, packs, texts, text_bytes, names, parsed, version: RELEASES[0].first, warnings };
+        if paths.len() > limits::PACKS {
+            return Err(format!("over the limit of {} packs", limits::PACKS).into());
+        }
+        let (packs, texts, held_bytes, used_bytes, names, parsed, warnings) = Default::default();
+        let mut stack =
+            Self { assets, packs, texts, held_bytes, used_bytes, names, parsed, version: RELEASES[0].first, warnings };
         stack.add(Files::stock())?;
         for path in paths {
             let files = Files::open(path, stack.assets, &mut stack.warnings)?;
@@ -101,16 +107,16 @@ impl<'a> Stack<'a> {
             Entry::Vacant(entry) => {
                 let files = &mut self.packs[pack].0;
                 let bytes = files.read(name, limits::TEXT_FILE_BYTES, self.assets)?;
+                self.held_bytes += bytes.as_ref().map_or(0, Vec::len);
                 entry.insert(bytes.map(|bytes| Source::new(files.root.join(name), assets::decode_text(&bytes)))).clone()
             }
         };
-        // Every use counts, since each pass that names a file works through all of it.
-        self.text_bytes += name.len() + source.as_ref().map_or(0, |source| source.text.len());
+        self.used_bytes += name.len();
         self.check_budget().map(|()| source)
     }
 
     fn check_budget(&self) -> Result<()> {
-        if self.text_bytes > limits::PACK_TEXT_BYTES {
+        if self.held_bytes.max(self.used_bytes) > limits::PACK_TEXT_BYTES {
             let limit = limits::PACK_TEXT_BYTES >> 20;
             return Err(
                 format!("the packs' shaders and JSON are over the limit of {limit} MiB, counting each use").into()
@@ -119,7 +125,15 @@ impl<'a> Stack<'a> {
         Ok(())
     }
 
+    /// Every use counts towards the limit, since each pass that names a file works through all of it.
     pub fn find(&mut self, name: &str) -> Result<Option<Text>> {
+        let text = self.peek(name)?;
+        self.used_bytes += text.as_ref().map_or(0, |text| text.source.text.len());
+        self.check_budget().map(|()| text)
+    }
+
+    /// For one that does not work through the file again. Only its first reading counts.
+    pub fn peek(&mut self, name: &str) -> Result<Option<Text>> {
         for (pack, place) in self.places(name) {
             if let Some(source) = self.text_in(pack, &place)? {
                 self.names.insert(source.path.clone(), name.into());
@@ -166,7 +180,7 @@ impl<'a> Stack<'a> {
         let version = self.version;
         let having: Vec<_> = RELEASES
             .iter()
-            .filter(|release| self.at(release.first, |own| matches!(own.find(name), Ok(Some(_)))))
+            .filter(|release| self.at(release.first, |own| matches!(own.peek(name), Ok(Some(_)))))
             .collect();
         let hint = match (having.first(), having.last()) {
             (Some(oldest), Some(newest)) => {

@@ -357,6 +357,27 @@ fn a_file_counts_towards_the_limit_each_time_that_it_is_named() {
 }
 
 #[test]
+fn trying_each_effect_in_each_version_counts_a_shader_once() {
+    let pack = Pack::of_fragment(&format!("{}\n//{}", testing("", "true"), " ".repeat(1 << 20)), &[]);
+    let effect = pack.folder.read("p/assets/minecraft/post_effect/invert.json");
+    for number in 0..130 {
+        pack.folder.write(&format!("p/assets/own/post_effect/{number}.json"), &effect);
+    }
+    let done = pack.folder.call("check --pack p");
+    assert!(done.code == 0 && done.errors.contains("minecraft:invert"), "{}", done.errors);
+}
+
+#[test]
+fn a_wrong_effect_is_blamed_on_what_named_it() {
+    let pack = Pack::of_fragment(&testing("", "true"), &[]);
+    let folder = pack.folder.write("p.json", "{\n\"packs\": [\"p\"],\n\"effect\": \"invret\" }");
+    assert_holds(folder.fail("check p.json"), &["p.json:3:", "unknown effect `minecraft:invret`"]);
+    assert!(folder.fail("check p.json --effect inver").starts_with("unknown effect `minecraft:inver`"));
+    folder.write("p.json", "{\n\"packs\": [\"q\"],\n\"effect\": \"invert\" }");
+    assert_holds(folder.fail("check p.json --effect blur"), &["p.json:2:", "no resource pack at q"]);
+}
+
+#[test]
 fn a_default_may_stand_anywhere_and_a_function_end_without_return() {
     let declarations = "int first(int n) { switch (n) { default: case 0: return 1; case 1: return 2; } }
         int middle(uint n) {
