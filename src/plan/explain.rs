@@ -87,7 +87,10 @@ impl Explanation<'_> {
             Step::Clear(slot, colour) => format!("clear {} to {colour:?}", self.slot(slot)),
             Step::Copy { from, to } => format!("copy {} to {}", self.slot(from), self.slot(to)),
             Step::Poke { into, .. } => format!("write the pixels of `pixel` into {}", self.slot(into)),
-            Step::Channels { .. } => format!("advance the channels ({})", self.graph.channels.channels.len()),
+            Step::Channels { .. } => format!(
+                "advance the channels ({}), in a frame with news or a reader",
+                self.graph.channels.channels.len()
+            ),
             Step::Draw(ref draw) => self.draw(draw),
             Step::Keep(index) => format!("keep {}", self.slot(Slot::After(index))),
             Step::Forget(index) => format!("forget {}", self.slot(Slot::Before(index))),
