@@ -51,6 +51,8 @@ pub struct Show {
 }
 
 pub fn run(args: &Run) -> Result<()> {
+    #[cfg(unix)]
+    super::terminal::outlive_a_terminal_that_is_not_ours();
     let inputs = Inputs::read(&args.scene, PREVIEW_SIZE)?;
     if !args.headless {
         #[cfg(feature = "window")]

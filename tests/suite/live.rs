@@ -185,9 +185,21 @@ fn a_unix_socket_replaces_a_dead_one_and_goes_at_an_interrupt() {
     assert_holds(folder.fail("run --headless --listen unix:fx.sock"), &["cannot listen"]);
     assert_holds(folder.succeed(&format!("send {address} get rotation")), &["\"output\":0.0"]);
     assert_holds(folder.fail(&format!("send {address} get rotaton")), &["did you mean `rotation`?"]);
-    running.interrupt();
+    running.signal("INT");
     assert_eq!(running.exit_code(), Some(0));
     assert!(!folder.path("fx.sock").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_with_no_terminal_outlives_a_hang_up() {
+    let folder = Folder::new();
+    let (mut running, _) = serve(&folder, "--listen 0");
+    running.signal("HUP");
+    // Each waits for a frame, and one that quits draws no more.
+    (0..10).for_each(|_| drop(running.tell("step")));
+    running.signal("TERM");
+    assert_eq!(running.exit_code(), Some(0));
 }
 
 #[test]

@@ -171,7 +171,7 @@ fn an_interrupted_series_leaves_only_whole_frames() {
     let mut running =
         folder.start(&mut folder.command("render --scene card --size 64x64 --frames 1000000 -o frames/%d.png"));
     eventually("a few frames", || folder.path("frames/3.png").exists().then_some(()));
-    running.interrupt();
+    running.signal("INT");
     assert_eq!(running.exit_code(), Some(1));
     for frame in 0..std::fs::read_dir(folder.path("frames")).unwrap().count() {
         assert_eq!(folder.picture(&format!("frames/{frame}.png")).dimensions(), (64, 64));

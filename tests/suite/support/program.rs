@@ -133,12 +133,11 @@ impl Running {
         folder.picture("shot.png")
     }
 
-    /// As Ctrl-C does. The shell has its own `kill`, which a bare system lacks as a program.
+    /// Ctrl-C is `INT`. The shell has its own `kill`, which a bare system lacks as a program.
     #[cfg(unix)]
-    pub fn interrupt(&self) {
-        assert!(
-            Command::new("sh").arg("-c").arg(format!("kill -INT {}", self.child.0.id())).status().unwrap().success()
-        );
+    pub fn signal(&self, name: &str) {
+        let line = format!("kill -{name} {}", self.child.0.id());
+        assert!(Command::new("sh").arg("-c").arg(line).status().unwrap().success());
     }
 
     pub fn exit_code(&mut self) -> Option<i32> {
