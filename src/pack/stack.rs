@@ -107,8 +107,9 @@ impl<'a> Stack<'a> {
             Entry::Vacant(entry) => {
                 let files = &mut self.packs[pack].0;
                 let bytes = files.read(name, limits::TEXT_FILE_BYTES, self.assets)?;
-                self.held_bytes += bytes.as_ref().map_or(0, Vec::len);
-                entry.insert(bytes.map(|bytes| Source::new(files.root.join(name), assets::decode_text(&bytes)))).clone()
+                let source = bytes.map(|bytes| Source::new(files.root.join(name), assets::decode_text(&bytes)));
+                self.held_bytes += source.as_ref().map_or(0, |source| source.text.len());
+                entry.insert(source).clone()
             }
         };
         self.used_bytes += name.len();
