@@ -1,19 +1,18 @@
 //! Binds an effect's inputs to targets and images.
 
 use super::{
-    Format, Image, Input, MAIN, VersionId,
+    Format, Input, MAIN, VersionId,
     build::{Builder, Scope},
 };
 use crate::{
     assets,
     effect::Effect,
     error::{Result, Span, unknown},
-    images::{self, Measured},
+    images::Measured,
     json::Json,
     limits,
     spec::{InputSpec, OrObject, PassSpec, SampledSpec},
 };
-use image::{DynamicImage, GenericImageView};
 use std::path::Path;
 
 impl Builder<'_> {
@@ -86,20 +85,5 @@ impl Builder<'_> {
         let version = self.graph.add_image(path.display().to_string().into(), index, image.size, format);
         self.images.insert(path.to_owned(), version);
         Ok(version)
-    }
-}
-
-impl Image {
-    pub fn in_bytes(picture: DynamicImage) -> Self {
-        Self { size: picture.dimensions().into(), format: Format::Rgba8, bytes: picture.into_rgba8().into_raw() }
-    }
-
-    pub(super) fn at_own_depth(picture: DynamicImage) -> Self {
-        if !images::is_deep(picture.color()) {
-            return Self::in_bytes(picture);
-        }
-        let to_half = |&part: &u16| half::f16::from_f32(f32::from(part) / 65535.0).to_le_bytes();
-        let size = picture.dimensions().into();
-        Self { size, format: Format::Rgba16f, bytes: picture.into_rgba16().iter().flat_map(to_half).collect() }
     }
 }

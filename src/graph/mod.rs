@@ -4,6 +4,7 @@
 
 mod build;
 mod format;
+mod image;
 mod inputs;
 mod markers;
 mod params;
@@ -13,6 +14,7 @@ mod value;
 
 pub use build::build;
 pub use format::Format;
+pub use image::Image;
 pub use raster::{Feed, Geometry, Raster, Sampler, Yield};
 pub use targets::GAME_LAYERS;
 pub use value::{Figure, Gate, Scalar, Test};
@@ -96,14 +98,6 @@ pub struct History {
     pub clear: [f32; 4],
     pub first: VersionId,
     pub last: VersionId,
-}
-
-/// Pixels from the top row down.
-#[derive(Debug)]
-pub struct Image {
-    pub size: [u32; 2],
-    pub format: Format,
-    pub bytes: Vec<u8>,
 }
 
 #[derive(Clone, Copy, Debug)]
