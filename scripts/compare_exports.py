@@ -1,10 +1,14 @@
-#!/usr/bin/env python3
-"""Compare pipelines with their exports, as a reference runner draws those. Needs numpy and pillow.
+"""Compare pipelines with their exports, as the OpenGL runner in glrunner/ draws those.
 
-    scripts/compare_exports.py --reference gl_chain.py --postfx target/release/postfx
+    scripts/python scripts/compare_exports.py
 
-The demo and each built-in effect are exported, switched on by a plain marker pixel, and drawn in every game
-version. One agrees if 99% of the pixels are within 2/255. The exit status is 1 if any does not.
+The demo and each built-in effect are exported, switched on by marker particles that go through the pack's own
+particle shaders, and drawn in every game version. One agrees if 99% of the pixels are within 2/255. The exit status
+is 1 if any does not.
+
+After a version, `+oit` means improved transparency, with each particle as often as a repeating command block keeps
+it alive, and `+z01` means that clip z runs from 0 to 1, as on Vulkan and always in 26.4.
+
 With --speed PACK it times the exported demo at rest against that pack, and against the stock effect, instead.
 """
 
@@ -15,25 +19,25 @@ import statistics
 import sys
 from pathlib import Path
 
-from compare_packs import FPS, STOCK, Pack, complaint, make_pictures, run, share_alike
+from compare_packs import FPS, RUNNER, STOCK, Pack, make_pictures, share_alike
 from PIL import Image
+from processes import add_postfx_option, complaint, output_of, run
 
 VERSIONS = ["1.21.6", "1.21.7", "1.21.9", "1.21.11", "26.1", "26.2", "26.3", "26.4"]
+SETTINGS = [*VERSIONS, "26.2+z01", "26.3+oit", "26.4+oit"]
+FLAGS = {"oit": "--improved-transparency", "z01": "--zero-to-one"}
 FRAMES = 6
-
-
-def output_of(*command: object) -> str:
-    done = run(*command)
-    if done.returncode:
-        sys.exit(complaint(done))
-    return done.stdout
 
 
 def export(args: argparse.Namespace, pipeline: object, folder: Path) -> list[tuple[str, str]]:
     """Returns the green and the alpha of each channel's first marker."""
     versions = f"{VERSIONS[0]}-{VERSIONS[-1]}"
     printed = output_of(args.postfx, "export", pipeline, "--game-version", versions, "--output", folder)
-    return re.findall(r"/off\n#.*\(254, (\d+), BLUE, (\d+)\)", printed)
+    # A channel's markers are on consecutive lines.
+    markers = re.findall(r"\(254, (\d+), BLUE, (\d+)\).*(?:\n.*\(254, \d+, BLUE.*)*", printed)
+    if not markers:
+        sys.exit(f"error: the export of {pipeline} printed no marker")
+    return markers
 
 
 def as_in(version: str, folder: Path) -> Pack:
@@ -41,24 +45,34 @@ def as_in(version: str, folder: Path) -> Pack:
     return pack._replace(effect="minecraft:end_of_frame") if pack.since(26, 3) else pack
 
 
+def particle_options(pack: Pack, colours: list[str], copies: int) -> list[str]:
+    """The markers, and the particle that carries the camera, which the data pack would spawn in every tick."""
+    particles = [f"0 {colour}" for colour in colours] * copies
+    if camera := json.loads((pack.path / "postfx.json").read_text()).get("camera"):
+        particles += [f"{frame} {' '.join(map(str, camera))}" for frame in [0] * copies + [*range(1, FRAMES)]]
+    return [f"--particle={particle}" for particle in particles]
+
+
 def compare(args: argparse.Namespace, name: str, pipeline: object, blue: int) -> bool:
     folder = args.out / name
-    markers = export(args, pipeline, folder)
+    colours = [f"254 {green} {blue} {alpha}" for green, alpha in export(args, pipeline, folder)]
     script, own, timing = folder / "script.txt", folder / "postfx.png", ["--frames", FRAMES, "--fps", FPS]
-    script.write_text("".join(f"marker 254 {green} {blue} {alpha}\n" for green, alpha in markers))
+    script.write_text("".join(f"marker {colour}\n" for colour in colours))
     scene = ["--input", args.out / "input.png", "--depth", args.out / "depth.png"]
     output_of(args.postfx, "render", pipeline, *scene, "--script", script, *timing, "--output", own)
-    shares = []
-    for version in args.versions:
-        pack, drawn = as_in(version, folder / "resourcepack"), folder / f"{version}.png"
-        layer = "main" if pack.since(26, 3) else "particles"
-        pixels = [f"--pixel=0 {layer} {2 * row} 0 254 {green} {blue} 255" for row, (green, _) in enumerate(markers)]
+    shares, problems = list[float](), list[str]()
+    for setting in args.versions:
+        version, *flags = setting.split("+")
+        pack, drawn = as_in(version, folder / "resourcepack"), folder / f"{setting}.png"
         depth = args.out / ("depth-reversed.png" if pack.since(26, 2) else "depth.png")
-        options = [*pack.options(args.out / "input.png"), "--depth", depth, *pixels, *timing]
-        output_of(sys.executable, args.reference, STOCK, pack.path, *options, "--output", drawn)
-        shares.append(share_alike(own, drawn))
+        options = [*pack.options(args.out / "input.png"), "--depth", depth, *timing, *(FLAGS[flag] for flag in flags)]
+        options += particle_options(pack, colours, args.copies if "oit" in flags else 1)
+        drawn.unlink(missing_ok=True)
+        if problem := complaint(run(*RUNNER, pack.path, *options, "--output", drawn)):
+            problems.append(f"    {setting}: {problem}")
+        shares.append(0 if problem else share_alike(own, drawn))
     changed = 1 - share_alike(own, args.out / "input.png")
-    print(f"{name:22} {changed:7.1%} " + " ".join(f"{share:7.2%}" for share in shares), flush=True)
+    print(f"{name:22} {changed:7.1%} " + " ".join(f"{share:8.2%}" for share in shares), *problems, sep="\n", flush=True)
     return min(shares) >= 0.99
 
 
@@ -84,7 +98,7 @@ def time_demo(args: argparse.Namespace) -> None:
     sides |= {f"demo in {version}": as_in(version, ours) for version in ("1.21.9", "26.3")}
 
     def frame_ms(pack: Pack) -> float:
-        printed = output_of(sys.executable, args.reference, STOCK, pack.path, *pack.options(picture), "--frames", 12)
+        printed = output_of(*RUNNER, pack.path, *pack.options(picture), "--frames", 12)
         return float(json.loads(printed)["median_frame_ms"])
 
     rounds = [[frame_ms(pack) for pack in sides.values()] for _ in range(5)]
@@ -96,14 +110,16 @@ def time_demo(args: argparse.Namespace) -> None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--reference", type=Path, required=True, help="a script with gl_chain.py's command line")
-    parser.add_argument("--postfx", required=True, help="the postfx binary")
+    add_postfx_option(parser)
     parser.add_argument("--input", type=Path, help="a picture to use in place of the generated one")
     parser.add_argument("--out", type=Path, default=Path("target/exports"), help="where the pictures are kept")
     parser.add_argument("--only", nargs="+", metavar="NAME", help="compare just these effects, or `demo`")
-    parser.add_argument("--versions", nargs="+", default=VERSIONS, metavar="V", help="compare just in these")
+    parser.add_argument("--versions", nargs="+", default=SETTINGS, metavar="V", help="compare just in these")
+    parser.add_argument("--copies", type=int, default=17, metavar="N", help="of each particle under +oit [default: 17]")
     parser.add_argument("--speed", type=Path, metavar="PACK", help="a pack for 1.21.9 to time the demo against")
     args = parser.parse_args()
+    if odd := [each for each in args.versions if not re.fullmatch(rf"\d+(\.\d+)+(\+({'|'.join(FLAGS)}))*", each)]:
+        parser.error(f"{odd[0]} is not a version such as 1.21.9 or 26.3+oit")
     args.out.mkdir(parents=True, exist_ok=True)
     make_pictures(args.out, args.input)
     if args.speed:
@@ -113,7 +129,7 @@ def main() -> int:
     cases |= {name: (path, 255) for name, path in effect_pipelines(args).items()}
     if unknown := set(args.only or []) - set(cases):
         parser.error(f"no effect is called {', '.join(sorted(unknown))}")
-    print(f"{'pipeline':22} changes " + " ".join(f"{version:>7}" for version in args.versions))
+    print(f"{'pipeline':22} changes " + " ".join(f"{version:>8}" for version in args.versions))
     results = [compare(args, name, *cases[name]) for name in args.only or cases]
     print(f"{sum(results)} of {len(results)} agree in every version")
     return int(not all(results))

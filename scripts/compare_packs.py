@@ -1,25 +1,22 @@
-#!/usr/bin/env python3
-"""Compare postfx with a reference runner on a folder of resource packs. Needs numpy and pillow.
+"""Compare postfx with the OpenGL runner in glrunner/ on a folder of resource packs.
 
-    scripts/compare_packs.py PACKS --reference gl_chain.py --postfx target/release/postfx
+    scripts/python scripts/compare_packs.py PACKS --postfx target/release/postfx
 
 PACKS holds packs as folders or zips. An optional packs.tsv in it, with the columns folder,
 game_version and effect, says how to run them; for a pack without a row, `postfx check` decides.
 
 Each pack is drawn at rest, and twice with depth and markers. It agrees if in each scene 99% of the
 pixels are within 2/255 in red, green and blue. The exit status is 1 if postfx fails on a pack that
-the reference runs, or if under 95% of those agree. Without --postfx only the reference runs.
+the runner runs, or if under 95% of those agree. Without --postfx only the runner runs.
 """
 
 import argparse
 import csv
 import hashlib
 import json
-import os
 import re
 import shutil
 import statistics
-import subprocess
 import sys
 import time
 from pathlib import Path
@@ -27,8 +24,10 @@ from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
+from processes import ROOT, add_postfx_option, complaint, output_of, run
 
-STOCK = Path(__file__).resolve().parent.parent / "packs" / "stock"
+STOCK = ROOT / "packs" / "stock"
+RUNNER = [sys.executable, "-m", "glrunner", STOCK]
 # ShaderSelector ignores frames longer than 0.1 s, so at 10 fps rounding would decide which count.
 FPS = 16
 # Frames, and markers as (x, y, green, blue). ShaderSelector reads blue as an amount or as a switch.
@@ -50,22 +49,6 @@ class Pack(NamedTuple):
 
     def options(self, picture: Path) -> list[object]:
         return ["--effect", self.effect, "--game-version", self.version, "--input", picture]
-
-
-def run(*command: object, **env: str) -> subprocess.CompletedProcess[str]:
-    words = [str(word) for word in command]
-    try:
-        return subprocess.run(words, env=os.environ | env, capture_output=True, text=True, timeout=600, check=False)
-    except subprocess.TimeoutExpired:
-        return subprocess.CompletedProcess(words, 1, "", "error: timed out")
-
-
-def complaint(done: subprocess.CompletedProcess[str]) -> str:
-    """The line that best says why a run failed, or nothing if it worked."""
-    lines = [line for line in done.stderr.splitlines() if line.strip() and not re.match(r"[ \d]*\|", line)] or [
-        f"exit status {done.returncode}"
-    ]
-    return next((line for line in lines if "error" in line), lines[-1]) if done.returncode else ""
 
 
 def make_pictures(out: Path, source: Path | None) -> None:
@@ -108,24 +91,25 @@ def markers(pack: Pack, scene: str) -> list[str]:
     return [f"{target} {x} {y} 254 {green} {blue} 255" for x, y, green, blue in SCENES[scene][1]]
 
 
-def reference_command(args: argparse.Namespace, pack: Pack, picture: Path) -> list[object]:
+def runner_command(args: argparse.Namespace, pack: Pack, picture: Path) -> list[object]:
     folder = pack.path
     if folder.is_file():
         folder = args.out / pack.name / "unzipped"
         shutil.rmtree(folder, ignore_errors=True)
         shutil.unpack_archive(pack.path, folder, "zip")
-    return [sys.executable, args.reference, STOCK, folder, *pack.options(picture)]
+    return [*RUNNER, folder, *pack.options(picture)]
 
 
-def draw_reference(args: argparse.Namespace, pack: Pack, scene: str, output: Path) -> str:
-    """Draw a scene with the reference, unless the last picture still holds. Returns its complaint."""
-    command = reference_command(args, pack, args.out / "input.png")
+def draw_runner(args: argparse.Namespace, pack: Pack, scene: str, output: Path) -> str:
+    """Draw a scene with the runner, unless the last picture still holds. Returns its complaint."""
+    command = runner_command(args, pack, args.out / "input.png")
     command += ["--frames", SCENES[scene][0], "--fps", FPS, "--output", output]
     if scene != "rest":
         command += ["--depth", args.out / ("depth-reversed.png" if pack.since(26, 2) else "depth.png")]
         command += [f"--pixel=0 {marker}" for marker in markers(pack, scene)]
     digest = hashlib.sha256(repr(command).encode())
-    for path in sorted([args.reference, pack.path, *args.out.glob("*.png"), *STOCK.rglob("*"), *pack.path.rglob("*")]):
+    runner = (ROOT / "scripts" / "glrunner").iterdir()
+    for path in sorted([*runner, pack.path, *args.out.glob("*.png"), *STOCK.rglob("*"), *pack.path.rglob("*")]):
         digest.update(bytes(path) + path.read_bytes() if path.is_file() else b"")
     note = output.with_suffix(".txt")
     key, _, problem = (note.read_text() if note.exists() else "").partition("\n")
@@ -160,14 +144,14 @@ def share_alike(first: Path, second: Path) -> float:
 
 
 def compare(args: argparse.Namespace, pack: Pack) -> tuple[bool, bool, bool, bool]:
-    """Print a pack's row. Returns whether it loads, the reference runs, they agree, and it changed."""
+    """Print a pack's row. Returns whether it loads, the runner runs, they agree, and it changed."""
     folder, shares, changed = args.out / pack.name, list[float](), list[str]()
     folder.mkdir(exist_ok=True)
     theirs = "" if pack.version else "no version or effect known"
     ours = theirs or ("" if args.postfx else "not run")
     for scene in SCENES:
-        expected, actual = folder / f"{scene}-reference.png", folder / f"{scene}-postfx.png"
-        theirs = theirs or draw_reference(args, pack, scene, expected)
+        expected, actual = folder / f"{scene}-runner.png", folder / f"{scene}-postfx.png"
+        theirs = theirs or draw_runner(args, pack, scene, expected)
         ours = ours or draw_postfx(args, pack, scene, actual)
         if not (ours or theirs):
             shares.append(share_alike(expected, actual))
@@ -176,7 +160,7 @@ def compare(args: argparse.Namespace, pack: Pack) -> tuple[bool, bool, bool, boo
     alike = " ".join(f"{share:7.2%}" for share in shares) or "-"
     loads, runs = ("no" if ours else "yes") if args.postfx else "-", "no" if theirs else "yes"
     print(f"{pack.name:24} {pack.version:8} {loads:6} {runs:10} {alike:24} {', '.join(changed) or 'no'}", flush=True)
-    for side, problem in (("postfx", args.postfx and ours), ("reference", theirs)):
+    for side, problem in (("postfx", args.postfx and ours), ("runner", theirs)):
         if problem:
             print(f"    {side}: {problem[:200]}")
     return not ours, not theirs, not (ours or theirs) and min(shares) >= 0.99, bool(changed)
@@ -184,34 +168,23 @@ def compare(args: argparse.Namespace, pack: Pack) -> tuple[bool, bool, bool, boo
 
 def time_pack(args: argparse.Namespace, pack: Pack) -> None:
     """Time frames both ways, in turns so that other load falls on both; then a start with no caches."""
-
-    def output_of(command: list[object], frames: int, **env: str) -> str:
-        done = run(*command, "--frames", frames, **env)
-        if done.returncode:
-            sys.exit(complaint(done))
-        return done.stdout
-
     picture = args.out / pack.name / "large.png"
     picture.parent.mkdir(exist_ok=True)
     Image.open(args.out / "input.png").resize((1920, 1080)).save(picture)
-    sides = [postfx_command(args, "bench", pack, picture), reference_command(args, pack, picture)]
-    rounds = [[json.loads(output_of(side, 20))["median_frame_ms"] for side in sides] for _ in range(3)]
+    sides = [postfx_command(args, "bench", pack, picture), runner_command(args, pack, picture)]
+    rounds = [[json.loads(output_of(*side, "--frames", 20))["median_frame_ms"] for side in sides] for _ in range(3)]
     ours, theirs = map(statistics.median, zip(*rounds, strict=True))
-    print(f"{pack.name} at 1920x1080: postfx {ours:.1f} ms, reference {theirs:.1f} ms, ratio {ours / theirs:.2f}")
+    print(f"{pack.name} at 1920x1080: postfx {ours:.1f} ms, runner {theirs:.1f} ms, ratio {ours / theirs:.2f}")
     start = time.perf_counter()
-    output_of(
-        [*postfx_command(args, "render", pack, args.out / "input.png"), "--output", picture],
-        1,
-        MESA_SHADER_CACHE_DISABLE="true",
-    )
+    render = postfx_command(args, "render", pack, args.out / "input.png")
+    output_of(*render, "--output", picture, "--frames", 1, MESA_SHADER_CACHE_DISABLE="true")
     print(f"start, load and one small frame: {time.perf_counter() - start:.2f} s")
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("packs", type=Path, help="a folder of packs")
-    parser.add_argument("--reference", type=Path, required=True, help="a script with gl_chain.py's command line")
-    parser.add_argument("--postfx", help="the postfx binary")
+    add_postfx_option(parser, default=None)
     parser.add_argument("--backend", help="postfx's graphics interface, such as gl")
     parser.add_argument("--input", type=Path, help="a picture to use in place of the generated one")
     parser.add_argument("--out", type=Path, default=Path("target/compared"), help="where the pictures are kept")
@@ -229,13 +202,13 @@ def main() -> int:
     if args.speed:
         time_pack(args, packs[0])
         return 0
-    print(f"{'pack':24} {'version':8} {'loads':6} {'reference':10} {'within 2/255, by scene':24} changed")
+    print(f"{'pack':24} {'version':8} {'loads':6} {'runner':10} {'within 2/255, by scene':24} changed")
     results = [compare(args, pack) for pack in packs]
     loads, runs, agree, changed = map(sum, zip(*results, strict=True))
-    print(f"{len(packs)} packs: the reference runs {runs}, and {changed} changed the picture")
+    print(f"{len(packs)} packs: the runner runs {runs}, and {changed} changed the picture")
     if not args.postfx:
         return 0
-    print(f"postfx loads {loads}, and agrees with the reference on {agree} of {runs}")
+    print(f"postfx loads {loads}, and agrees with the runner on {agree} of {runs}")
     return int(agree < 0.95 * runs or any(ran and not loaded for loaded, ran, _, _ in results))
 
 
