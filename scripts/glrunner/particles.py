@@ -13,6 +13,7 @@ from .world import World
 SHADERS = "minecraft/shaders/core/particle.vsh", "minecraft/shaders/core/particle.fsh"
 BLOCKS = ["DynamicTransforms", "Projection", "Fog", "Globals"]
 VERTEX = np.dtype([("Position", "f4", 3), ("UV0", "f4", 2), ("Color", "u1", 4), ("UV2", "i2", 2)])
+LAYOUTS = {"Position": "3f", "UV0": "2f", "Color": "4f1", "UV2": "2i2"}
 CORNERS = np.array([[1, -1], [1, 1], [-1, 1], [-1, -1]])
 DISTANCE = 0.5
 HALF_WIDTH = 0.1
@@ -56,8 +57,10 @@ class ParticleProgram:
         vertices["UV2"] = DAYLIGHT
         buffer = gl.buffer(vertices.tobytes())
         indices = gl.buffer(np.add.outer(4 * np.arange(len(colours)), QUAD_INDICES).astype("i4").tobytes())
-        content = [(buffer, "3f 2f 4f1 2i2", "Position", "UV0", "Color", "UV2")]
-        quads = gl.vertex_array(self.program.linked, content, index_buffer=indices, skip_errors=True)
+        # The driver drops the attributes that a phase does not use.
+        used = [name for name in LAYOUTS if name in self.program.linked]
+        layout = " ".join(LAYOUTS[name] if name in used else f"{VERTEX[name].itemsize}x" for name in LAYOUTS)
+        quads = gl.vertex_array(self.program.linked, [(buffer, layout, *used)] if used else [], index_buffer=indices)
 
         gl.enable_only(moderngl.CULL_FACE | moderngl.DEPTH_TEST)
         gl.depth_func = ">=" if self.world.version >= (26, 2) else "<="
