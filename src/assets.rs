@@ -82,6 +82,10 @@ impl Assets {
         )))
     }
 
+    pub fn is_on_the_disk(&self, path: &Path) -> bool {
+        matches!(self.store, Store::Disk) && path.exists()
+    }
+
     pub fn is_folder(&self, path: &Path) -> bool {
         matches!(self.store, Store::Disk) && path.is_dir()
     }

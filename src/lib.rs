@@ -35,6 +35,7 @@ mod effect;
 mod error;
 #[cfg(feature = "cli")]
 mod export;
+mod game;
 mod glsl;
 mod gpu;
 mod graph;

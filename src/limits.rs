@@ -68,6 +68,22 @@ pub const GAME_TEXTURE_UNITS: usize = 12;
 pub const PACK_TOKENS: usize = 4_000_000;
 pub const PARTICLES: usize = 1024;
 
+/// The model of the game, which runs a data pack's functions between a host's frames.
+pub mod game {
+    pub const FUNCTIONS: usize = 65_536;
+    /// Four times what the game allows one chain of commands.
+    pub const COMMANDS_A_FRAME: usize = 262_144;
+    /// A function's text counts as one more command for each so many bytes.
+    pub const BYTES_A_COMMAND: usize = 256;
+    /// The ticks before these are dropped.
+    pub const TICKS_A_FRAME: i64 = 200;
+    pub const DEPTH: usize = 64;
+    /// Of scores, of numbers in storage, and of tags.
+    pub const ENTRIES: usize = 65_536;
+    pub const NAME_BYTES: usize = 256;
+    pub const SCHEDULED: usize = 1024;
+}
+
 pub const LINE_BYTES: usize = 64 << 10;
 pub const CLIENTS: usize = 256;
 /// Replies that a client has not read, past which its commands wait. Equal ones in a row count once.

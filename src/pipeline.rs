@@ -93,6 +93,7 @@ impl Home {
             effect: given.effect.clone().or(own.effect),
             effect_at: own.effect_at.filter(|_| given.effect.is_none()),
             version: given.version.or(own.version),
+            improved_transparency: given.improved_transparency || own.improved_transparency,
             ..own
         };
         if !given.packs.is_empty() {

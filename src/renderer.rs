@@ -149,7 +149,7 @@ impl Renderer {
         self.workshop.work_a_little(&self.controller);
         let mut desk = self.controller.0.desk.lock();
         let next = self.workshop.take_finished();
-        desk.step(frame.time, !frame.is_peek, &mut self.snapshot);
+        desk.step(frame.time, frame.lens(), !frame.is_peek, &mut self.snapshot);
         drop(desk);
         if let Some(next) = next {
             next.channels.inherit(encoder, &self.stage.channels);

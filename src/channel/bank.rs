@@ -92,6 +92,17 @@ impl Bank {
         }
     }
 
+    /// Puts one channel back at its start, or at rest at `value` as if it had long been there.
+    pub fn put(&mut self, index: usize, value: Option<f64>) {
+        let channel = &self.table.channels[index];
+        let mut twin = Twin { pixels_taken: self.twins[index].pixels_taken, ..Twin::new(channel.initial) };
+        if let Some(input) = value.and_then(|value| channel.input(value, Default::default()).ok()) {
+            twin.motion.take(0.0, Input { from: Some(input.target), ..input });
+            twin.motion = Motion { seen: true, drive: input.drive, ..Motion::at_rest(twin.motion.target) };
+        }
+        self.twins[index] = twin;
+    }
+
     /// For a data texture that has heard nothing yet.
     pub fn post_all_again(&mut self) {
         self.twins.iter_mut().for_each(|twin| (twin.gpu_is_stale, twin.pixels_taken) = (true, 0));

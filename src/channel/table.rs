@@ -5,7 +5,7 @@ use crate::{
     error::{Faults, Result, brief, unknown},
     json::Json,
     limits,
-    spec::{ChannelSpec, PipelineSpec, is_name},
+    spec::{ChannelSpec, PipelineSpec, ScoreSpec, is_name},
 };
 use std::collections::HashMap;
 
@@ -66,6 +66,7 @@ pub struct Channel {
     pub spare_marker: Option<Marker>,
     /// A marker pixel can move it, so only the GPU knows its value in this frame.
     pub pixel_fed: bool,
+    pub score: Option<ScoreSpec>,
     defaults: DriveRequest,
 }
 
@@ -136,8 +137,9 @@ impl Table {
         let defaults = DriveRequest { op: spec.op, rate: spec.rate, max_speed: spec.max_speed, from: spec.from };
         let sound = faults.keep(checked(defaults, json)).is_some();
         let (initial, pixel_fed) = (spec.initial, pixels && !spec.markers.is_empty());
-        let (name, markers, spare_marker) = (name.clone(), Vec::new(), None);
-        self.channels.push(Channel { name, initial, marker_range, markers, spare_marker, pixel_fed, defaults });
+        let (name, markers, spare_marker, score) = (name.clone(), Vec::new(), None, spec.score.clone());
+        faults.keep(score.as_ref().map_or(Ok(()), |score| check_score(score, json.key("score"))));
+        self.channels.push(Channel { name, initial, marker_range, markers, spare_marker, pixel_fed, score, defaults });
         for (number, marker) in spec.markers.iter().enumerate().filter(|_| sound) {
             let at = json.key("markers").item(number);
             let own = DriveRequest { op: marker.op, rate: marker.rate, max_speed: marker.max_speed, from: marker.from };
@@ -215,6 +217,22 @@ impl Table {
     pub fn marker_area(&self) -> Option<u32> {
         let last = self.channels.iter().rposition(|channel| channel.pixel_fed)?;
         Some(2 * (last as u32).isqrt() + 1)
+    }
+}
+
+/// Both names become words of a command, so they hold nothing that could end one or select players.
+fn check_score(ScoreSpec { objective, scale, holder }: &ScoreSpec, json: &Json) -> Result<()> {
+    let is_word = |text: &str, marks: &str| {
+        (1..=limits::game::NAME_BYTES).contains(&text.len()) && text.chars().all(|c| c.is_ascii_alphanumeric() || marks.contains(c))
+    };
+    if !is_word(objective, "_.+-") {
+        Err(json.key("objective").error("an objective's name has letters, digits, `_`, `.`, `+` and `-`"))
+    } else if holder.as_ref().is_some_and(|holder| !is_word(holder, "_.+-#$%")) {
+        Err(json.key("holder").error("a holder's name has letters, digits, `_`, `.`, `+`, `-`, `#`, `$` and `%`"))
+    } else if scale.is_some_and(|scale| !(1e-12..=1e12).contains(&scale.abs())) {
+        Err(json.key("scale").error("`scale` is from 1e-12 to 1e12, or as far below 0"))
+    } else {
+        Ok(())
     }
 }
 

@@ -23,9 +23,10 @@ use std::{fmt::Write, path::Path};
 
 pub fn check(choice: &Choice) -> Result<()> {
     let pipeline = choice.load()?;
-    if let Some(FromPack { choice, warnings, .. }) = &pipeline.graph.pack {
+    if let Some(FromPack { choice, warnings, cautions, .. }) = &pipeline.graph.pack {
         log::info!("using {choice}");
         warnings.iter().for_each(|warning| log::warn!("{warning}"));
+        cautions.iter().for_each(|caution| log::info!("note: {caution}"));
     } else if let Some(versions) = choice.game_version {
         super::export::verdict(&pipeline, versions)?;
     }
@@ -37,7 +38,7 @@ pub fn plan(args: &args::Plan) -> Result<()> {
     controller.set_player(args.subject.player.as_deref());
     let (mut script, mut snapshot) = (Script::read(args.script.as_deref())?, Snapshot::default());
     script.run_until(script.end(), &controller, None)?;
-    controller.0.desk.lock().step(script.end(), true, &mut snapshot);
+    controller.0.desk.lock().step(script.end(), (&Default::default(), 16.0 / 9.0), true, &mut snapshot);
 
     let (graph, muted) = (&controller.pipeline().graph, &snapshot.orders.muted);
     let mut setting = Setting::simple(args.subject.size.unwrap_or(FULL_HD), Format::Rgba8);

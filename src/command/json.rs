@@ -61,8 +61,9 @@ fn command(fields: &mut Fields) -> Result<Command, String> {
                 from: fields.number("from")?,
             },
         },
-        "marker" => Command::Marker { colour: fields.colour()?, audience: None },
-        "particle" | "function" | "execute" => {
+        "marker" => Command::Marker(fields.colour()?),
+        "kill" | "rejoin" => words::parse(&format!("{verb} {}", fields.optional::<String>("arguments")?.unwrap_or_default()))?,
+        own if crate::game::VERBS.contains(&own) => {
             words::parse(&format!("{verb} {}", fields.required::<String>("arguments")?))?
         }
         "pixel" if fields.optional("clear")? == Some(true) => Command::ClearPixels,

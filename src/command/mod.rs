@@ -1,24 +1,24 @@
 //! One line of text, as a command. Nothing here knows the pipeline.
 
-mod execute;
-mod function;
 mod json;
-mod particle;
-mod syntax;
 mod words;
 
-pub use function::{Function, Wanted};
-
-use crate::{channel::DriveRequest, limits};
+use crate::{channel::DriveRequest, game::Destination, limits};
 use serde_json::{Map, Value};
 use std::path::PathBuf;
 
-const VERBS: [&str; 21] = [
+const VERBS: [&str; 27] = [
     "send",
     "marker",
     "particle",
     "function",
     "execute",
+    "scoreboard",
+    "trigger",
+    "tp",
+    "teleport",
+    "kill",
+    "rejoin",
     "pixel",
     "get",
     "list",
@@ -44,16 +44,10 @@ pub enum Command {
         value: f64,
         drive: DriveRequest,
     },
-    /// `audience` is the one player that a `/particle` line is for, if it names one.
-    Marker {
-        colour: [u8; 4],
-        audience: Option<String>,
-    },
-    Function {
-        namespace: String,
-        function: Function,
-        audience: Option<String>,
-    },
+    Marker([u8; 4]),
+    /// One of the game's own commands, with no `/`.
+    Game(String),
+    Rejoin(Destination),
     Pixel {
         target: String,
         place: [u32; 2],

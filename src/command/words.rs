@@ -1,9 +1,10 @@
 //! Commands as words.
 
-use super::{Command, VERBS, execute, finite, function, particle, syntax, wait};
+use super::{Command, VERBS, finite, wait};
 use crate::{
     channel::DriveRequest,
     error::{brief, unknown},
+    game::{self, Destination},
 };
 
 pub fn parse(line: &str) -> Result<Command, String> {
@@ -18,13 +19,13 @@ pub fn parse(line: &str) -> Result<Command, String> {
             Ok(Command::Send { channel: (*channel).into(), value: number("the value", value)?, drive: drive(rest)? })
         }
         ("send", _) => usage(SEND),
-        ("marker", &[red, green, blue, alpha]) => {
-            Ok(Command::Marker { colour: bytes([red, green, blue, alpha])?, audience: None })
-        }
+        ("marker", &[red, green, blue, alpha]) => Ok(Command::Marker(bytes([red, green, blue, alpha])?)),
         ("marker", _) => usage("R G B A"),
-        ("particle", _) => particle::parse(&syntax::words(rest)?, None),
-        ("function", _) => function::parse(&syntax::words(rest)?, None),
-        ("execute", _) => execute::parse(&syntax::words(rest)?),
+        (verb, _) if game::VERBS.contains(&verb) => Ok(Command::Game(line.into())),
+        ("rejoin", []) => Ok(Command::Rejoin(Destination::Same)),
+        ("rejoin", ["new"]) => Ok(Command::Rejoin(Destination::New)),
+        ("rejoin", ["other"]) => Ok(Command::Rejoin(Destination::Other)),
+        ("rejoin", _) => usage("[new|other]"),
         ("pixel", [word]) if word.eq_ignore_ascii_case("clear") => Ok(Command::ClearPixels),
         ("pixel", &[target, x, y, red, green, blue, alpha]) => {
             let whole = |text: &str| {

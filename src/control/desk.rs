@@ -1,12 +1,11 @@
 //! All that commands change and frames read. It sits behind one lock, so nothing here takes long.
 
-use super::{
-    clock::{Clock, Timing},
-    particles::Particles,
-};
+use super::clock::{Clock, Timing};
 use crate::{
-    channel::{Bank, Input, Letter, Reading, Table},
-    graph::Figure,
+    camera::Camera,
+    channel::{Bank, Input, Letter, Reading},
+    game::{Game, Shown},
+    graph::{Figure, Graph},
     limits,
 };
 use std::{
@@ -35,7 +34,9 @@ pub struct Snapshot {
     pub delta: f64,
     pub orders: Orders,
     pub readings: Vec<Reading>,
-    pub particles: Vec<[u8; 4]>,
+    pub particles: Vec<Shown>,
+    /// The clock of the world that a pack's player is in.
+    pub game_time: f64,
     pub letters: Vec<(usize, Letter)>,
 }
 
@@ -53,23 +54,17 @@ pub struct Desk {
     pub clock: Clock,
     pub orders: Orders,
     pub frames: u64,
-    particles: Particles,
+    pub game: Game,
     last_frame_time: Option<f64>,
     snapshots: u64,
 }
 
 impl Desk {
-    pub fn new(table: Arc<Table>, timing: Timing) -> Self {
-        let (bank, clock) = (Bank::new(table), Clock::new(timing));
-        Self {
-            bank,
-            clock,
-            orders: Orders::default(),
-            frames: 0,
-            particles: Particles::default(),
-            last_frame_time: None,
-            snapshots: 0,
-        }
+    pub fn new(graph: &Graph, timing: Timing) -> Self {
+        let (bank, clock) = (Bank::new(graph.channels.clone()), Clock::new(timing));
+        let (orders, mut game) = (Orders::default(), Game::default());
+        game.install(graph.game());
+        Self { bank, clock, orders, frames: 0, game, last_frame_time: None, snapshots: 0 }
     }
 
     pub fn send(&mut self, index: usize, input: Input) {
@@ -79,8 +74,9 @@ impl Desk {
         }
     }
 
-    pub fn spawn(&mut self, colour: [u8; 4]) {
-        self.particles.spawn(colour, (self.clock.timing != Timing::Host).then(|| self.clock.now()));
+    /// When the game gets a command: under a host, just after the last frame.
+    pub fn game_time(&self) -> Option<f64> {
+        (self.clock.timing != Timing::Host || self.has_stepped()).then(|| self.clock.now())
     }
 
     pub fn read(&self, index: usize) -> Reading {
@@ -109,13 +105,13 @@ impl Desk {
 
     pub fn reset(&mut self) {
         self.bank.reset();
-        self.particles = Particles::default();
+        self.game.drop_particles();
         (self.frames, self.last_frame_time) = (0, None);
         self.orders.resets += 1;
     }
 
     /// Begins a frame. One that does not `count` leaves the next frame's index and delta as they were.
-    pub fn step(&mut self, given_time: f64, counts: bool, snapshot: &mut Snapshot) {
+    pub fn step(&mut self, given_time: f64, (camera, aspect): (&Camera, f32), counts: bool, snapshot: &mut Snapshot) {
         self.clock.set(given_time);
         let time = self.clock.now();
         self.snapshots += 1;
@@ -124,11 +120,11 @@ impl Desk {
         self.bank.post(self.snapshots, time, &mut snapshot.letters);
         snapshot.readings.clear();
         snapshot.readings.extend(self.bank.read_all(time));
-        snapshot.particles.clear();
-        snapshot.particles.extend(self.particles.step(time, counts));
+        self.game.frame(time, camera, aspect, counts, &mut snapshot.particles);
+        snapshot.game_time = time + self.game.age;
         (snapshot.serial, snapshot.index, snapshot.time) = (self.snapshots, self.frames, time);
         snapshot.delta = self.last_frame_time.map_or(0.0, |last| time - last);
-        snapshot.orders = self.orders.clone();
+        snapshot.orders = Orders { resets: self.orders.resets + self.game.wipes, ..self.orders.clone() };
         if counts {
             (self.frames, self.last_frame_time) = (self.frames + 1, Some(time));
         }

@@ -1,87 +1,154 @@
-//! Does what an exported data pack's functions would: to a pipeline's channels, or with particles for its pack.
+//! The game's commands. Under a pack the model of the game runs them; a pipeline does what its export would.
 
-use super::Controller;
+use super::{Controller, desk::Desk};
 use crate::{
-    channel::{
-        Drive, Input, Table,
-        signal::{self, Directory},
-    },
-    command::{Function, Wanted},
+    channel::Input,
+    command::{self, Outcome},
     error::{brief, unknown},
-    graph::Graph,
+    game::Request,
+    graph::{Graph, trigger_name},
 };
-use std::collections::HashMap;
+use serde_json::{Map, json};
+use std::{collections::HashMap, sync::Arc};
 
-/// Each channel's last sequence number and value, by its name in lower case. Like the game's, it outlasts a reset.
+const USAGE: &str =
+    "expected `function NS:CHANNEL {value:NUMBER}`, `NS:CHANNEL/on`, `NS:CHANNEL/off`, `NS:resend` or `NS:reset`";
+
+/// What a pipeline's channels were sent, by their names. Like the game's scoreboard, it outlasts `reset`.
 #[derive(Default)]
-pub struct Scoreboard(HashMap<String, (u8, f64)>);
-
-impl Scoreboard {
-    /// Counts a signal, which repeats the last value if it has none. `None` if there is nothing to send.
-    fn post(&mut self, channel: &str, value: Option<f64>) -> Option<(u8, f64)> {
-        let last = self.0.get(channel).copied();
-        let next = (last.map_or(1, |last| last.0.wrapping_add(1)), value.or(last.map(|last| last.1))?);
-        self.0.insert(channel.into(), next);
-        Some(next)
-    }
+pub struct Sent {
+    values: HashMap<String, f64>,
+    scores: HashMap<String, i32>,
+    /// Whether each trigger is on, by the name after `NS.mute.`, which is empty for `NS.mute`.
+    triggers: HashMap<String, bool>,
 }
 
 impl Controller {
-    pub(super) fn call(&self, namespace: &str, function: &Function) -> Result<(), String> {
+    pub(super) fn marker(&self, colour: [u8; 4]) -> Result<(), String> {
         let pipeline = self.0.pipeline.read();
-        let Graph { pack, channels, particle_fault, .. } = &*pipeline.graph;
-        match (pack.as_ref().map(|pack| &pack.directory), particle_fault) {
-            // The pipeline does not know under which namespace it will be exported.
-            (None, _) => self.steer(channels, function),
-            (Some(None), _) => {
-                Err("only a pack from `postfx export`, with its postfx.json intact, has functions; use `/particle`"
-                    .into())
-            }
-            (Some(Some(Directory { namespace: own, .. })), _) if own != namespace => {
-                Err(format!("the pack's namespace is `{}`, not `{}`", brief(own), brief(namespace)))
-            }
-            (_, Some(fault)) => Err(fault.clone()),
-            (Some(Some(directory)), None) => self.signal(directory, function),
+        let (graph, mut desk) = (&pipeline.graph, self.0.desk.lock());
+        if let Some(fault) = &graph.particle_fault {
+            return Err(fault.clone());
+        } else if graph.pack.is_some() {
+            let time = desk.game_time();
+            desk.game.spawn_ahead(colour, time);
+            return Ok(());
         }
+        graph.channels.marker_input(colour).map(|(index, input)| desk.send(index, input))
     }
 
-    fn steer(&self, table: &Table, function: &Function) -> Result<(), String> {
-        let names: Vec<_> = table.channels.iter().map(|channel| channel.name.to_lowercase()).collect();
-        let mut scoreboard = self.0.scoreboard.lock();
-        for (index, wanted) in addressed(&names, function)? {
-            let channel = &table.channels[index];
-            let value = wanted.map(|wanted| wanted.number(channel.marker_range));
-            let Some((_, target)) = scoreboard.post(&names[index], value) else { continue };
-            let (mut input, mut desk) = (channel.input(target, Default::default())?, self.0.desk.lock());
-            if wanted.is_none() {
-                input =
-                    Input { from: None, drive: if desk.read(index).seen { input.drive } else { Drive::SET }, target };
+    pub(super) fn play(&self, line: &str) -> Outcome {
+        let pipeline = self.0.pipeline.read();
+        let (graph, sent, desk) = (&*pipeline.graph, &mut *self.0.sent.lock(), &mut *self.0.desk.lock());
+        if let Some(fault) = &graph.particle_fault {
+            return Err(fault.clone());
+        }
+        let (time, mut export) = (desk.game_time(), Export { graph, sent, desk });
+        for request in export.desk.game.run(line, time)? {
+            match request {
+                Request::Skipped => return command::fields(json!({ "skipped": true })),
+                Request::Marker(colour) => {
+                    graph.channels.marker_input(colour).map(|(index, input)| export.desk.send(index, input))?
+                }
+                Request::Function { path, arguments } => export.function(&path, &arguments)?,
+                Request::Trigger(objective, score) => export.trigger(&objective, score)?,
             }
-            desk.send(index, input);
         }
-        Ok(())
-    }
-
-    fn signal(&self, Directory { channels, .. }: &Directory, function: &Function) -> Result<(), String> {
-        let names: Vec<_> = channels.iter().map(|address| address.name.clone()).collect();
-        let mut scoreboard = self.0.scoreboard.lock();
-        for (index, wanted) in addressed(&names, function)? {
-            let address = &channels[index];
-            let value = wanted.map(|wanted| wanted.number([address.off, address.on]));
-            value.map(signal::word).transpose()?;
-            let Some((sequence, value)) = scoreboard.post(&address.name, value) else { continue };
-            let (word, mut desk) = (signal::word(value)? + i32::from(wanted.is_none()), self.0.desk.lock());
-            address.colours(sequence, word).into_iter().for_each(|colour| desk.spawn(colour));
-        }
-        Ok(())
+        export.follow_scores().map(|()| Map::new())
     }
 }
 
-/// The channels that a function is for, each with its value, or with none for a resend.
-fn addressed(names: &[String], function: &Function) -> Result<Vec<(usize, Option<Wanted>)>, String> {
-    let Function::Send { channel, value } = function else {
-        return Ok((0..names.len()).map(|index| (index, None)).collect());
-    };
-    let index = names.iter().position(|name| name == channel).ok_or_else(|| unknown("channel", channel, names))?;
-    Ok(vec![(index, Some(*value))])
+/// A pipeline that acts as its exported packs would.
+struct Export<'a> {
+    graph: &'a Graph,
+    sent: &'a mut Sent,
+    desk: &'a mut Desk,
+}
+
+impl Export<'_> {
+    fn function(&mut self, path: &str, arguments: &[(String, String)]) -> Result<(), String> {
+        let names: Vec<_> = self.graph.channels.channels.iter().map(|channel| channel.name.to_lowercase()).collect();
+        let find = |name: &str| names.iter().position(|own| own == name).ok_or_else(|| unknown("channel", name, &names));
+        // A channel that is called `reset` keeps its function.
+        let reset = if find("reset").is_ok() { "reset/all" } else { "reset" };
+        match (path.split_once('/'), arguments) {
+            (_, []) if path == "resend" => self.resend(),
+            (_, []) if path == reset => {
+                (self.sent.values, self.sent.scores) = Default::default();
+                self.desk.bank.reset();
+                Ok(())
+            }
+            (Some((name, end @ ("off" | "on"))), []) => {
+                let index = find(name)?;
+                self.send(index, self.graph.off_and_on().nth(index).unwrap_or_default()[usize::from(end == "on")])
+            }
+            (None, _) => {
+                let (_, text) = arguments.iter().find(|(key, _)| key == "value").ok_or(USAGE)?;
+                if let Some((key, _)) = arguments.iter().find(|(key, _)| key != "value") {
+                    let cause = "and the game would ignore it; a channel moves as the pipeline says";
+                    return Err(format!("a channel's function takes no `{}`, {cause}", brief(key)));
+                }
+                let value = text.parse().map_err(|_| format!("`value` must be a number such as 0.5, not `{}`", brief(text)))?;
+                self.send(find(path)?, command::finite("`value`", value)?)
+            }
+            _ => Err(USAGE.into()),
+        }
+    }
+
+    fn send(&mut self, index: usize, value: f64) -> Result<(), String> {
+        let channel = &self.graph.channels.channels[index];
+        self.desk.send(index, channel.input(value, Default::default())?);
+        self.sent.values.insert(channel.name.clone(), value);
+        Ok(())
+    }
+
+    /// It fires no flash, and leaves a channel that is on its way to the right value alone.
+    fn resend(&mut self) -> Result<(), String> {
+        for (index, channel) in self.graph.channels.channels.iter().enumerate() {
+            match self.sent.values.get(&channel.name).copied() {
+                Some(value) if self.desk.read(index).seen => {
+                    self.desk.send(index, Input { from: None, ..channel.input(value, Default::default())? })
+                }
+                value => self.desk.bank.put(index, value),
+            }
+        }
+        Ok(())
+    }
+
+    fn follow_scores(&mut self) -> Result<(), String> {
+        for (index, channel) in self.graph.channels.channels.iter().enumerate() {
+            let Some(followed) = &channel.score else { continue };
+            let score = self.desk.game.score(followed.holder.as_deref(), &followed.objective);
+            let before = match score {
+                Some(score) => self.sent.scores.insert(channel.name.clone(), score),
+                None => self.sent.scores.remove(&channel.name),
+            };
+            let value = score.map_or(channel.initial, |score| f64::from(score) * followed.scale.unwrap_or(1.0));
+            if score != before && (before.is_some() || value != channel.initial) {
+                self.send(index, value)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn trigger(&mut self, objective: &str, score: i32) -> Result<(), String> {
+        let own = |name: &str| format!(".mute.{}", trigger_name(name));
+        let named = self.graph.mutable.iter().find(|name| objective.ends_with(&own(name)));
+        if self.graph.mutable.is_empty() {
+            return Err("the pipeline has no trigger, since nothing in it is `mutable`".into());
+        } else if named.is_none() && !objective.ends_with(".mute") {
+            let known = self.graph.mutable.iter().map(|name| format!("NS{}", own(name)));
+            return Err(unknown("trigger", objective, known.chain(["NS.mute".into()])));
+        }
+        self.sent.triggers.insert(named.map(|name| name.to_string()).unwrap_or_default(), score % 2 != 0);
+        let (triggers, muted) = (&self.sent.triggers, Arc::make_mut(&mut self.desk.orders.muted));
+        for name in self.graph.mutable.iter().filter(|name| named.is_none_or(|named| named == *name)) {
+            if ["", name].iter().any(|name| triggers.get(*name) == Some(&true)) {
+                muted.insert(name.to_string());
+            } else {
+                muted.remove(&**name);
+            }
+        }
+        Ok(())
+    }
 }

@@ -102,10 +102,11 @@ impl Controller {
 
     fn swap_in<T>(&self, pipeline: Pipeline, hand_over: impl FnOnce() -> T) -> T {
         let mut current = self.0.pipeline.write();
-        let table = pipeline.graph.channels.clone();
+        let (table, game) = (pipeline.graph.channels.clone(), pipeline.graph.game());
         let _freed_after_the_desk = std::mem::replace(&mut *current, pipeline);
         let mut desk = self.0.desk.lock();
         desk.bank.switch_to(table);
+        desk.game.install(game);
         hand_over()
     }
 

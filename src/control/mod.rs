@@ -5,7 +5,6 @@ mod desk;
 mod functions;
 mod loading;
 mod log;
-mod particles;
 
 pub(crate) use clock::Timing;
 pub(crate) use desk::Snapshot;
@@ -38,20 +37,18 @@ pub(crate) struct Shared {
     pub desk: Mutex<Desk>,
     pub stats: Mutex<Stats>,
     pub log: Log,
-    player: Mutex<Option<String>>,
-    scoreboard: Mutex<functions::Scoreboard>,
+    sent: Mutex<functions::Sent>,
     loader: loading::Loader,
 }
 
 impl Controller {
     pub(crate) fn new(pipeline: Pipeline, timing: Timing, log: Log, installer: Option<Box<dyn Installer>>) -> Self {
         let controller = Self(Arc::new(Shared {
-            desk: Mutex::new(Desk::new(pipeline.graph.channels.clone(), timing)),
+            desk: Mutex::new(Desk::new(&pipeline.graph, timing)),
             loader: loading::Loader::new(&pipeline, installer),
             pipeline: RwLock::new(pipeline),
             stats: Mutex::default(),
-            player: Mutex::default(),
-            scoreboard: Mutex::default(),
+            sent: Mutex::default(),
             log,
         }));
         controller.tell_choice();
@@ -106,7 +103,7 @@ impl Controller {
 
     /// Names the player, so that a `/particle` line for somebody else is skipped.
     pub fn set_player(&self, name: Option<&str>) {
-        *self.0.player.lock() = name.map(String::from);
+        self.0.desk.lock().game.player = name.map(String::from);
     }
 
     pub(crate) fn pipeline(&self) -> Pipeline {
@@ -117,23 +114,13 @@ impl Controller {
         let desk = || self.0.desk.lock();
         match command {
             Command::Send { channel, value, drive } => self.drive(&channel, value, drive)?,
-            Command::Marker { audience: Some(name), .. } | Command::Function { audience: Some(name), .. }
-                if self.is_somebody_else(&name) =>
-            {
-                return command::fields(json!({ "skipped": true }));
+            Command::Marker(colour) => self.marker(colour)?,
+            Command::Game(line) => return self.play(&line),
+            Command::Rejoin(destination) => {
+                let mut desk = desk();
+                let time = desk.game_time();
+                desk.game.rejoin(destination, time);
             }
-            Command::Marker { colour, .. } => {
-                let pipeline = self.0.pipeline.read();
-                if let Some(fault) = &pipeline.graph.particle_fault {
-                    return Err(fault.clone());
-                } else if pipeline.graph.pack.is_some() {
-                    desk().spawn(colour);
-                } else {
-                    let (index, input) = pipeline.graph.channels.marker_input(colour)?;
-                    desk().send(index, input);
-                }
-            }
-            Command::Function { namespace, function, .. } => self.call(&namespace, &function)?,
             Command::Pixel { target, place, colour } => {
                 let graph = self.pipeline().graph;
                 let target = graph.own_name(&target);
@@ -166,10 +153,6 @@ impl Controller {
         Ok(Map::new())
     }
 
-    fn is_somebody_else(&self, name: &str) -> bool {
-        self.0.player.lock().as_ref().is_some_and(|player| !player.eq_ignore_ascii_case(name))
-    }
-
     pub(crate) fn drive(&self, channel: &str, target: f64, request: DriveRequest) -> Result<(), String> {
         let pipeline = self.0.pipeline.read();
         let index = pipeline.graph.channels.by_name_or_row(channel)?;
@@ -193,15 +176,17 @@ impl Controller {
     }
 
     fn status(&self) -> Outcome {
-        let (time, frames, muted) = {
+        let (time, frames, muted, particles) = {
             let desk = self.0.desk.lock();
-            (desk.clock.now(), desk.frames, desk.orders.muted.clone())
+            (desk.clock.now(), desk.frames, desk.orders.muted.clone(), desk.game.particle_count())
         };
         let (pipeline, error) = (self.pipeline().home.path.display().to_string(), self.0.loader.last_error());
         let mut fields = command::fields(
             json!({ "pipeline": pipeline, "time": time, "frames": frames, "muted": *muted, "load_error": error }),
         )?;
-        fields.extend(self.pipeline().graph.pack.as_ref().map(|pack| ("using".into(), pack.choice.clone().into())));
+        if let Some(pack) = &self.pipeline().graph.pack {
+            fields.extend(command::fields(json!({ "using": pack.choice, "particles": particles }))?);
+        }
         fields.extend(command::fields(self.0.stats.lock().clone())?);
         Ok(fields)
     }

@@ -141,11 +141,19 @@ impl<'a> Frame<'a> {
         }
     }
 
-    /// What a pack's shaders know of this frame: `GameTime`, `Time` and the camera's place, as in `raster.glsl`.
-    pub(crate) fn moment(&self, snapshot: &Snapshot) -> [f32; 8] {
-        let [game_time, second] = [CLOCK_PERIOD, 1.0].map(|period| (snapshot.time / period).rem_euclid(1.0) as f32);
-        let [x, y, z, _] = glam::Mat4::from_cols_array(&self.camera.view).inverse_or_zero().w_axis.to_array();
-        [game_time, second, 0.0, 0.0, x, y, z, 0.0]
+    /// The camera, and the picture's width over its height.
+    pub(crate) fn lens(&self) -> (&Camera, f32) {
+        (&self.camera, self.main.width() as f32 / self.main.height() as f32)
+    }
+
+    /// What a pack's shaders know of this frame: `GameTime`, `Time` and the camera, as in `raster.glsl`.
+    pub(crate) fn moment(&self, snapshot: &Snapshot) -> [[f32; 4]; 5] {
+        let [game_time, second] = [CLOCK_PERIOD, 1.0].map(|period| (snapshot.game_time / period).rem_euclid(1.0) as f32);
+        let Camera { near, far, fov, view, .. } = self.camera;
+        let view = glam::Mat4::from_cols_array(&view);
+        let figures = [near, far, 1.0 / (fov.to_radians() / 2.0).tan()];
+        let [x, y, z] = [0, 1, 2].map(|axis| view.col(axis).with_w(figures[axis]).to_array());
+        [[game_time, second, 0.0, 0.0], view.inverse_or_zero().w_axis.to_array(), x, y, z]
     }
 
     pub(crate) fn block(&self, snapshot: &Snapshot) -> FrameBlock {

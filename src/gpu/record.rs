@@ -9,6 +9,7 @@ use super::{
     view::HOST_FRAMES,
 };
 use crate::{
+    game::Shown,
     graph::{Geometry, Graph},
     plan::{Draw, Setting, Slot, Step, Surface},
     spec::{Filter, Wrap},
@@ -88,6 +89,12 @@ impl Resources {
     }
 }
 
+/// As `raster.glsl` reads them.
+fn particle_words(particle: &Shown) -> [f32; 3] {
+    let [x, y, z] = particle.position.to_array().map(|blocks| u32::from((blocks * 64.0).round() as i16 as u16));
+    [u32::from_le_bytes(particle.colour), x | y << 16, z].map(f32::from_bits)
+}
+
 impl Recorder<'_, '_> {
     fn stamp(&mut self, number: u32) {
         if let Some(set) = self.recording.frame.timestamps.filter(|set| number < set.count()) {
@@ -109,9 +116,9 @@ impl Recorder<'_, '_> {
             words.resize(start, 0.0);
             words.extend(draw.numbers.iter().map(|number| number.value(&figure).unwrap_or_default() as f32));
             if draw.recipe.glsl().is_some() {
-                words.extend(frame.moment(snapshot));
+                words.extend(frame.moment(snapshot).as_flattened());
                 let particles = snapshot.particles.iter().filter(|_| draw.geometry == Geometry::Particles);
-                words.extend(particles.map(|&colour| f32::from_le_bytes(colour)));
+                words.extend(particles.flat_map(particle_words));
                 words.resize(start + draw.recipe.uniform_bytes as usize / 4, 0.0);
             }
             4 * start as u32

@@ -48,6 +48,7 @@ pub fn build(json: &Json, assets: &mut Assets) -> Result<Graph> {
     builder.keep_histories(&scope);
     builder.graph.images = builder.album.decode(&mut builder.faults, Image::at_own_depth);
     builder.faults.check()?;
+    builder.graph.choose_mutable(spec.mutable.as_deref(), json.key("mutable"))?;
     builder.graph.targets = scope.targets.into_iter().map(|(name, target)| (name, target.now.version)).collect();
     Ok(builder.graph)
 }
@@ -187,6 +188,7 @@ impl Builder<'_> {
             off.0.append(&mut absent.0);
         }
         let muted_by = pass.name.iter().chain([&pass.effect]).map(|name| name.as_str().into()).collect();
+        self.graph.mutable.extend(effect.manifest.mutable.then(|| pass.effect.as_str().into()));
         let call = Call { effect: &effect, label, json, inputs, params, defines, gate: self.gate(off), muted_by };
         // With no output to write, the shader is still worth checking.
         let mut output = output.unwrap_or_else(|| scope.targets["main"].clone());

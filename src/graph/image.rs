@@ -5,7 +5,7 @@ use crate::images;
 use image::{DynamicImage, GenericImageView};
 
 /// Pixels from the top row down.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Image {
     pub size: [u32; 2],
     pub format: Format,

@@ -3,6 +3,7 @@
 //! Effects of several passes are written out, and nothing here knows of files, sizes or the GPU.
 
 mod build;
+mod controls;
 mod format;
 mod image;
 mod inputs;
@@ -13,6 +14,7 @@ mod targets;
 mod value;
 
 pub use build::build;
+pub use controls::trigger_name;
 pub use format::Format;
 pub use image::Image;
 pub use raster::{Feed, Geometry, Raster, Sampler, Yield};
@@ -20,9 +22,10 @@ pub use targets::GAME_LAYERS;
 pub use value::{Figure, Gate, Scalar, Test};
 
 use crate::{
-    channel::{Table, signal::Directory},
+    channel::Table,
     effect::Shader,
     error::{Error, Span},
+    game::Setup,
     spec::{Alpha, Blend, Filter, Wrap},
 };
 use indexmap::IndexMap;
@@ -76,7 +79,7 @@ pub enum Origin {
     Node(NodeId),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Version {
     /// The target's name, after the pass's where it is private.
     pub target: Arc<str>,
@@ -85,7 +88,7 @@ pub struct Version {
 }
 
 /// A target that the host may fill.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Layer {
     pub name: String,
     /// What it holds if the host does not.
@@ -93,7 +96,7 @@ pub struct Layer {
     pub first: VersionId,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct History {
     pub clear: [f32; 4],
     pub first: VersionId,
@@ -156,17 +159,18 @@ impl Node {
 }
 
 /// What there is to tell of a graph that came from a resource pack.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct FromPack {
     /// The effect and the game's version.
     pub choice: String,
     /// What would fail or do nothing in the game, or on a strict driver.
     pub warnings: Vec<Error>,
-    /// What its data pack can send, if we exported it.
-    pub directory: Option<Directory>,
+    /// What can go wrong in the game, depending on how the pack is used.
+    pub cautions: Vec<Error>,
+    pub game: Arc<Setup>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Graph {
     pub channels: Arc<Table>,
     pub alpha: Alpha,
@@ -181,6 +185,8 @@ pub struct Graph {
     pub markers_from: Option<usize>,
     /// The last version of each target that the pipeline can name.
     pub targets: IndexMap<String, VersionId>,
+    /// The names of the passes and effects that a player can mute.
+    pub mutable: indexmap::IndexSet<Arc<str>>,
     pub pack: Option<FromPack>,
     /// Why a pack's particles cannot be drawn.
     pub particle_fault: Option<String>,
@@ -202,6 +208,10 @@ impl Graph {
     /// `index` is that in `images`, which are filled in last.
     pub fn add_image(&mut self, name: Arc<str>, index: usize, size: [u32; 2], format: Format) -> VersionId {
         self.add_version(name, Shape { size: Size::Fixed(size), format: Some(format) }, Origin::Image(index))
+    }
+
+    pub fn game(&self) -> Option<Arc<Setup>> {
+        self.pack.as_ref().map(|pack| pack.game.clone())
     }
 
     pub fn output(&self) -> VersionId {

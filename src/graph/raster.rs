@@ -44,6 +44,8 @@ pub struct Sampler {
 pub enum Yield {
     /// The colour `c`, through these GLSL expressions in turn, with a rounding to bytes between them.
     Colour(Vec<String>),
+    /// The colour as it is, for a target of floats.
+    Floats,
     /// Its depth, for a [`Feed::WrittenDepth`].
     Depth,
 }
@@ -55,6 +57,8 @@ pub struct Raster {
     /// By unit.
     pub samplers: Vec<Sampler>,
     pub yields: Yield,
+    /// The unit with the depth that a fragment must not be behind.
+    pub depth_test: Option<usize>,
     pub culls: bool,
     /// Its shaders take 1 for near, whatever the host does.
     pub reversed_depth: bool,

@@ -1,7 +1,7 @@
 //! The uniforms and vertex attributes that the game sets by itself, as GLSL over what the plan supplies.
 
 use super::version::Version;
-use crate::{camera::Camera, graph::Geometry};
+use crate::graph::Geometry;
 
 /// A 32-bit value.
 #[derive(Clone)]
@@ -32,6 +32,9 @@ fn identity(side: usize) -> Vec<Word> {
 /// So far off that nothing is fogged.
 const FOG: [f64; 2] = [1e6, 2e6];
 
+/// The block `Lighting`: two directions of length 1.
+const LIGHTING: [f64; 8] = [0.1617, 0.8085, -0.5659, 0.0, -0.1617, 0.8085, 0.5659, 0.0];
+
 #[derive(Clone, Copy)]
 pub struct Game {
     pub version: Version,
@@ -41,21 +44,35 @@ pub struct Game {
 impl Game {
     fn projection(self) -> Vec<Word> {
         let mut matrix = numbers(&[0.0; 16]);
-        let entries = if self.geometry == Geometry::Particles {
-            let Camera { near, far, fov, .. } = Camera::default();
+        if self.geometry == Geometry::Particles {
+            let [near, far, zoom] = [0, 1, 2].map(|at| format!("postfx_camera[{at}].w"));
             let (near, far) = if self.version < Version::V26_2 { (near, far) } else { (far, near) };
-            let zoom = 1.0 / (fov.to_radians() / 2.0).tan();
-            let depth =
-                [(10, (far + near) / (near - far)), (11, -1.0), (14, 2.0 * far * near / (near - far)), (5, zoom)];
-            matrix[0] = Word::Float(format!("{zoom:?} * postfx_screen_size.y / postfx_screen_size.x"));
-            depth.map(|(at, value)| (at, f64::from(value))).to_vec()
+            matrix[0] = Word::Float(format!("({zoom} * postfx_screen_size.y / postfx_screen_size.x)"));
+            matrix[5] = Word::Float(zoom);
+            matrix[10] = Word::Float(format!("(({far} + {near}) / ({near} - {far}))"));
+            matrix[11] = Word::Number(-1.0);
+            matrix[14] = Word::Float(format!("(2.0 * {far} * {near} / ({near} - {far}))"));
         } else {
             matrix[0] = Word::Float("2.0 / postfx_screen_size.x".into());
             matrix[5] = Word::Float("2.0 / postfx_screen_size.y".into());
-            vec![(10, -2.0 / 999.9), (12, -1.0), (13, -1.0), (14, -1000.1 / 999.9), (15, 1.0)]
-        };
-        entries.into_iter().for_each(|(at, value)| matrix[at] = Word::Number(value));
+            let entries = [(10, -2.0 / 999.9), (12, -1.0), (13, -1.0), (14, -1000.1 / 999.9), (15, 1.0)];
+            entries.into_iter().for_each(|(at, value)| matrix[at] = Word::Number(value));
+        }
         matrix
+    }
+
+    /// For particles, the camera's rotation alone.
+    fn model_view(self) -> Vec<Word> {
+        let mut matrix = identity(4);
+        for (column, row) in (0..9).map(|at| (at / 3, at % 3)).filter(|_| self.geometry == Geometry::Particles) {
+            matrix[4 * column + row] = Word::Float(format!("postfx_camera[{column}][{row}]"));
+        }
+        matrix
+    }
+
+    /// Whether the game leaves a block of this name unbound, so that it holds an earlier draw's.
+    pub fn leaves_unbound(self, name: &str) -> bool {
+        name == "Globals" && self.geometry == Geometry::Particles && (Version::V1_21_9..Version::V26_2).contains(&self.version)
     }
 
     /// Besides the sizes of the inputs.
@@ -69,7 +86,8 @@ impl Game {
                 return (name == "Time").then(|| floats(&["postfx_second"]));
             }
             "GameTime" => floats(&["postfx_game_time"]),
-            "ModelViewMat" | "TextureMat" => identity(4),
+            "ModelViewMat" => self.model_view(),
+            "TextureMat" => identity(4),
             "IViewRotMat" => identity(3),
             "ColorModulator" => numbers(&[1.0; 4]),
             "GlintAlpha" | "LineWidth" => numbers(&[1.0]),
@@ -90,6 +108,7 @@ impl Game {
         let (menu_blur, white) = (vec![Word::Bits(5)], numbers(&[1.0; 4]));
         let parts = match name {
             _ if self.version < Version::V1_21_6 => return None,
+            _ if self.leaves_unbound(name) => vec![numbers(&LIGHTING)],
             "Globals" if self.version < Version::V1_21_11 => vec![size, one, time, menu_blur],
             "Globals" if self.version < Version::V26_3 => {
                 vec![block_position, zeros(1), offset, zeros(1), size, one, time, menu_blur]
@@ -100,9 +119,9 @@ impl Game {
             "Fog" => vec![zeros(4), numbers(&FOG), numbers(&FOG), numbers(&[FOG[1]; 2])],
             _ if is_post => return None,
             "DynamicTransforms" if self.version < Version::V26_3 => {
-                vec![identity(4), white, zeros(4), identity(4), one]
+                vec![self.model_view(), white, zeros(4), identity(4), one]
             }
-            "DynamicTransforms" => vec![identity(4), identity(4), white],
+            "DynamicTransforms" => vec![self.model_view(), identity(4), white],
             _ => return None,
         };
         Some(parts.concat())
@@ -116,9 +135,11 @@ impl Game {
                 vector(format!("vec4(vec2({bits_differ}, {high_bit}) * postfx_out_size, 500.0, 1.0)"))
             }
             (Geometry::Quad, "Position") => vector(format!("vec4({bits_differ}, {high_bit}, 0.0, 1.0)")),
-            // A fifth of a block wide, and two blocks before the eyes.
+            // A fifth of a block wide, and facing the camera.
             (Geometry::Particles, "Position") => {
-                vector(format!("vec4(0.2 * {high_bit} - 0.1, 0.1 - 0.2 * {bits_differ}, -2.0, 1.0)"))
+                let corner = format!("vec3(0.2 * {high_bit} - 0.1, 0.1 - 0.2 * {bits_differ}, 0.0)");
+                let turned = "mat3(postfx_camera[0].xyz, postfx_camera[1].xyz, postfx_camera[2].xyz)";
+                vector(format!("vec4(postfx_particle_position(postfx_VertexID / 4) + {corner} * {turned}, 1.0)"))
             }
             (Geometry::Particles, "UV0") => vector(format!("vec4({high_bit}, {bits_differ}, 0.0, 1.0)")),
             (Geometry::Particles, "Color") => vector("postfx_particle_colour(postfx_VertexID / 4)".into()),

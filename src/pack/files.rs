@@ -74,6 +74,17 @@ impl Files {
         }
     }
 
+    /// Whether it has `assets` or `data`, in itself or in an overlay.
+    pub fn has_folder(&self, half: &str, assets: &Assets) -> bool {
+        let is_in_it = |name: &str| name.split('/').take(2).any(|part| part == half);
+        match self.holder {
+            Holder::Zip(..) => self.list(assets, is_in_it),
+            Holder::Folder(_) => self.list(assets, |name| name.matches('/').count() < 2),
+        }
+        .iter()
+        .any(|name| is_in_it(name))
+    }
+
     /// The files at any depth in the folders that `is_wanted` lets through, which sees each step on the way.
     pub fn list(&self, assets: &Assets, is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
         match &self.holder {

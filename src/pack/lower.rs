@@ -40,7 +40,7 @@ pub struct Lowering<'a, 'b> {
     blits: Vec<(NodeId, String)>,
 }
 
-pub fn lower(mut chain: Chain, effect: &Id, stack: &mut Stack) -> Result<Graph> {
+pub fn lower(mut chain: Chain, effect: &Id, improved_transparency: bool, stack: &mut Stack) -> Result<Graph> {
     let (mut graph, mut faults) = (Graph::default(), Faults::default());
     let targets = Targets::declare(&chain, effect, stack.version, &mut graph);
     for pass in &chain.passes {
@@ -67,7 +67,7 @@ pub fn lower(mut chain: Chain, effect: &Id, stack: &mut Stack) -> Result<Graph> 
     if own.shaders.is_spent() {
         faults.check()?;
     }
-    own.add_particles();
+    own.add_particles(improved_transparency);
     for (pass, shaders) in chain.passes.iter().zip(shaders) {
         let label = format!("pass {} `{}`", numbers[&pass.span.range.start], brief(&pass.name));
         if let Some(shaders) = shaders.filter(|_| !faults.is_full()) {
@@ -162,7 +162,7 @@ impl Lowering<'_, '_> {
         }
         let (culls, reversed_depth) = (version >= Version::V1_21_5, version >= Version::V26_2);
         let yields = Yield::Colour(vec![pass.program.blend.clone()]);
-        let raster = Raster { program: Arc::new(program), geometry, samplers, yields, culls, reversed_depth };
+        let raster = Raster { program: Arc::new(program), geometry, samplers, yields, depth_test: None, culls, reversed_depth };
         let mut node = Node::copy(label, &pass.span, inputs.first().copied().unwrap_or(Input::of(graph::DATA)));
         node.inputs.extend(inputs.into_iter().skip(1));
         Ok(Node { raster: Some(Arc::new(raster)), ..node })

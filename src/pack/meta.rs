@@ -2,7 +2,7 @@
 
 use super::{
     id::is_plain_name,
-    version::{Format, RELEASES, Release},
+    version::{FIRST_WITH_MINOR, Format, RELEASES, Release},
 };
 use crate::{
     error::{Faults, Result, Span},
@@ -10,8 +10,6 @@ use crate::{
     limits,
 };
 use std::ops::RangeInclusive;
-
-const FIRST_RANGED_FORMAT: u32 = 65;
 
 pub type Formats = RangeInclusive<Format>;
 
@@ -31,13 +29,14 @@ pub struct Declared {
 }
 
 impl Meta {
-    pub fn read(json: &Json, warnings: &mut Faults) -> Result<Self> {
+    pub fn read(json: &Json, is_for_data: bool, warnings: &mut Faults) -> Result<Self> {
+        let first_with_minor = FIRST_WITH_MINOR[usize::from(is_for_data)];
         let pack = json.need("pack")?;
         let single = pack.get("pack_format").map(Json::number).transpose()?.map(|format| format as u32);
         if pack.get("description").is_none() {
             warnings.add(pack.error("the game needs a `description`"));
         }
-        if single.is_some_and(|format| format >= FIRST_RANGED_FORMAT)
+        if single.is_some_and(|format| format >= first_with_minor)
             && pack.get("min_format").and(pack.get("max_format")).is_none()
         {
             warnings.add(pack.error("from 1.21.9 the game needs `min_format` and `max_format`"));
@@ -54,7 +53,13 @@ impl Meta {
         if entries.len() > limits::PACK_OVERLAYS {
             return Err(json.key("overlays").error(format!("over the limit of {} overlays", limits::PACK_OVERLAYS)));
         }
-        Ok(Self { declared, overlays: entries.iter().map(overlay).collect::<Result<_>>()? })
+        let overlays: Vec<_> = entries.iter().map(overlay).collect::<Result<_>>()?;
+        let has_old = overlays.iter().any(|(_, formats)| formats.start()[0] < first_with_minor);
+        if let Some(entry) = entries.iter().find(|entry| entry.get("formats").is_some() != has_old) {
+            let rule = format!("all overlays need `formats` if any reaches below {first_with_minor}, and else none may have it");
+            warnings.add(entry.error(format!("from 1.21.9 {rule}")));
+        }
+        Ok(Self { declared, overlays })
     }
 }
 

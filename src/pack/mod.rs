@@ -2,10 +2,12 @@
 //!
 //! A `stack` finds files as the game would, and `guess` picks the effect and the version. `chain` reads the effect
 //! file of any era into one shape, which `lower` turns into nodes. What the game would refuse, but that can be
-//! drawn, is a warning.
+//! drawn, is a warning. `data` reads the functions of the data packs in the stack.
 
 mod built_in;
+mod cautions;
 mod chain;
+pub mod data;
 mod files;
 mod guess;
 mod id;
@@ -21,8 +23,8 @@ pub mod version;
 
 use crate::{
     assets::{self, Assets},
-    channel::signal::{DIRECTORY_FILE, Directory},
     error::{Error, Faults, Result, Span},
+    game::Setup,
     graph::{FromPack, Graph},
     json::Json,
     limits, spec,
@@ -31,7 +33,10 @@ use chain::Chain;
 use id::Id;
 use serde::Deserialize;
 use stack::Stack;
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 use version::Version;
 
 /// Packs, and what is to be run from them where that is not left open.
@@ -41,6 +46,8 @@ pub struct Selection {
     pub packs: Vec<PathBuf>,
     pub effect: Option<String>,
     pub version: Option<Version>,
+    /// The player's setting, which from 26.3 draws particles in no order.
+    pub improved_transparency: bool,
     /// What to blame for the packs and for the effect, where a file gave them.
     pub packs_at: Option<Span>,
     pub effect_at: Option<Span>,
@@ -54,6 +61,8 @@ struct SelectionSpec {
     packs: Vec<String>,
     effect: Option<String>,
     game_version: Option<String>,
+    #[serde(default)]
+    improved_transparency: bool,
 }
 
 impl Selection {
@@ -72,7 +81,7 @@ impl Selection {
         let mut faults = Faults::default();
         let spec: Option<SelectionSpec> = json.read(&mut faults);
         faults.check()?;
-        let SelectionSpec { packs, effect, game_version, .. } =
+        let SelectionSpec { packs, effect, game_version, improved_transparency, .. } =
             spec.ok_or_else(|| list.error("expected a list of packs"))?;
         effect.as_deref().map(Id::parse).transpose().map_err(|cause| json.key("effect").error(cause))?;
         let version = game_version
@@ -83,6 +92,7 @@ impl Selection {
             packs: packs.iter().map(|pack| assets::beside(&json.span.source.path, pack)).collect(),
             effect,
             version,
+            improved_transparency,
             packs_at: Some(list.span.clone()),
             effect_at: Some(json.get("effect").unwrap_or(list).span.clone()),
         }))
@@ -98,14 +108,16 @@ impl Selection {
             guess::choose(&mut stack, self.effect.as_deref().map(Id::parse).transpose()?, self.version)?;
         let choice = format!("{effect} as in Minecraft {version}");
         stack.version = version;
-        let mut graph = lower(&effect, &mut stack).map_err(|error| error.within(&choice))?;
-        let directory = stack.find(DIRECTORY_FILE)?.and_then(|file| Directory::read(&file.source.text));
-        graph.pack = Some(FromPack { choice, warnings: stack.warnings.each(), directory });
+        let mut graph = lower(&effect, self.improved_transparency, &mut stack).map_err(|error| error.within(&choice))?;
+        let companion = data::Companion::find(&mut stack);
+        let data = data::read(&mut stack, companion.as_ref())?;
+        let cautions = cautions::find(&mut stack, &effect, &data, companion.is_some());
+        graph.pack = Some(FromPack { choice, warnings: stack.warnings.each(), cautions, game: Arc::new(Setup { version, data }) });
         Ok(graph)
     }
 }
 
-fn lower(effect: &Id, stack: &mut Stack) -> Result<Graph> {
+fn lower(effect: &Id, improved_transparency: bool, stack: &mut Stack) -> Result<Graph> {
     let (version, name) = (stack.version, chain::file(effect, stack.version));
     let file = stack.find(&name)?.ok_or_else(|| Error::new(format!("no pack has {name}")))?;
     let json = stack.json(&file)?;
@@ -117,5 +129,5 @@ fn lower(effect: &Id, stack: &mut Stack) -> Result<Graph> {
         let cause = format!("{version} has the pack format {}, so it lists this pack as incompatible", format[0]);
         stack.warnings.add(declared.span.error(cause));
     }
-    lower::lower(Chain::read(&json, stack)?, effect, stack)
+    lower::lower(Chain::read(&json, stack)?, effect, improved_transparency, stack)
 }

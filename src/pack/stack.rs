@@ -1,9 +1,11 @@
 //! Packs on top of one another and of the stock one, with their overlays: where the game would find a file.
 
 use super::{
+    data,
     files::{Files, META},
     id::{Asset, Id},
     meta::{Declared, Meta},
+    particles,
     version::{RELEASES, Version},
 };
 use crate::{
@@ -64,16 +66,27 @@ impl<'a> Stack<'a> {
             let files = Files::open(path, stack.assets, &mut stack.warnings)?;
             stack.add(files)?;
         }
+        // An export is a resource pack and a data pack side by side.
+        for path in paths.iter().filter(|path| path.file_stem().is_some_and(|name| name == "resourcepack")) {
+            let beside = path.with_file_name("datapack").with_extension(path.extension().unwrap_or_default());
+            if !paths.contains(&beside) && stack.assets.is_on_the_disk(&beside) {
+                let added = Files::open(&beside, stack.assets, &mut Faults::default()).and_then(|files| stack.add(files));
+                stack.warnings.keep(added);
+            }
+        }
         Ok(stack)
     }
 
     fn add(&mut self, files: Files) -> Result<()> {
         let (pack, root) = (self.packs.len(), files.root.display().to_string());
+        let is_for_data = pack != STOCK && files.has_folder("data", self.assets) && !files.has_folder("assets", self.assets);
         self.packs.push((files, Meta::default()));
         match self.text_in(pack, META)? {
             Some(source) => {
                 let json = Json::parse_loosely(&source, &mut self.warnings)?;
-                self.packs[pack].1 = Meta::read(&json, &mut self.warnings)?;
+                let meta = Meta::read(&json, is_for_data, &mut self.warnings)?;
+                // A data pack's formats say nothing of what the resource pack is for.
+                self.packs[pack].1 = Meta { declared: meta.declared.filter(|_| !is_for_data), ..meta };
             }
             None if self.packs[pack].0.list(self.assets, |name| name.starts_with("assets")).is_empty() => {
                 return Err(format!(
@@ -211,6 +224,32 @@ impl<'a> Stack<'a> {
             .into_iter()
             .chain(own.iter().rev())
             .find_map(|(_, meta)| meta.declared.clone())
+    }
+
+    pub fn has_own_particle_shaders(&mut self) -> bool {
+        ["vsh", "fsh"].iter().any(|ending| matches!(self.peek(&particles::shader(ending).name), Ok(Some(text)) if !text.is_stock()))
+    }
+
+    pub fn has_in_a_root(&mut self, name: &str) -> bool {
+        (STOCK + 1..self.packs.len()).any(|pack| matches!(self.text_in(pack, name), Ok(Some(_))))
+    }
+
+    /// The functions, tags and advancements, named from `data`, with those that win last.
+    pub fn data_files(&mut self) -> Result<Vec<(String, Arc<Source>)>> {
+        let (format, mut found) = (self.version.release().data, Vec::new());
+        for pack in STOCK + 1..self.packs.len() {
+            let overlays = self.packs[pack].1.overlays.iter().filter(|(_, formats)| formats.contains(&format));
+            let roots: Vec<_> = ["data/".into()].into_iter().chain(overlays.map(|(folder, _)| format!("{folder}/data/"))).collect();
+            for root in roots {
+                let is_wanted = |name: &str| name.strip_prefix(&root).map_or(root.starts_with(name), data::is_of_use);
+                let mut names = self.packs[pack].0.list(self.assets, is_wanted);
+                names.retain(|name| name.starts_with(&root) && (name.ends_with(".mcfunction") || name.ends_with(".json")));
+                for name in names {
+                    found.extend(self.text_in(pack, &name)?.map(|source| (name[root.len()..].to_owned(), source)));
+                }
+            }
+        }
+        Ok(found)
     }
 
     /// Every file that may be an effect in some version. A host's folders cannot be listed.

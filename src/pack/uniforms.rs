@@ -7,7 +7,7 @@ use super::{
     version::Version,
 };
 use crate::{
-    error::{Faults, brief},
+    error::{Faults, Span, brief},
     glsl::{Global, Leaf, Program, Role, Scalar, Type, Unit},
     graph::Geometry,
 };
@@ -15,6 +15,8 @@ use std::{collections::BTreeSet, rc::Rc};
 
 struct Binder<'a> {
     pass: &'a Pass,
+    /// For a fault in one of our own files.
+    blame: Span,
     game: Game,
     units_read: BTreeSet<usize>,
     warnings: Faults,
@@ -23,7 +25,10 @@ struct Binder<'a> {
 /// Also gives the inputs that the shaders sample. An input's unit is its place in the list.
 pub fn link(pass: &Pass, game: Game, shaders: &[Rc<Shader>; 2], warnings: &mut Faults) -> (Program, BTreeSet<usize>) {
     let units = shaders.each_ref().map(|shader| &shader.unit);
-    let mut binder = Binder { pass, game, units_read: BTreeSet::new(), warnings: Faults::default() };
+    // The particle pass is in no file, so a shader of the pack's stands for it.
+    let own = shaders.iter().find(|shader| shader.stock_name.is_none() && game.geometry == Geometry::Particles);
+    let blame = own.map_or(&pass.span, |shader| &shader.unit.file).clone();
+    let mut binder = Binder { pass, blame, game, units_read: BTreeSet::new(), warnings: Faults::default() };
     let program = Program::link(units, game.version >= Version::V26_3, &mut |global| binder.value(global), warnings);
     binder.check_unused(units);
     warnings.keep(binder.warnings.check());
@@ -33,7 +38,7 @@ pub fn link(pass: &Pass, game: Game, shaders: &[Rc<Shader>; 2], warnings: &mut F
 impl Binder<'_> {
     fn warn(&mut self, global: &Global, cause: &str) {
         // Our own shaders stand for the game's, so the fault is the pass's.
-        let place = if crate::assets::is_built_in(&global.span.source.path) { &self.pass.span } else { &global.span };
+        let place = if crate::assets::is_built_in(&global.span.source.path) { &self.blame } else { &global.span };
         self.warnings.add(place.error(format!("`{}` {cause}", global.outer_name)));
     }
 
@@ -45,6 +50,11 @@ impl Binder<'_> {
             }
             Role::Uniform => self.loose(global)?,
             Role::Block(block, offset) => {
+                if self.game.leaves_unbound(block) {
+                    let cause = "is in `Globals`, which the particle pass lacks from 1.21.9 to 26.1, so it holds the bytes \
+                        of `Lighting`; cover a fixed area of clip space, and discard by `gl_FragCoord`";
+                    self.warn(global, cause);
+                }
                 let words = self.block(block).unwrap_or_else(|| {
                     self.warn(
                         global,
@@ -152,7 +162,7 @@ impl Binder<'_> {
                 )));
             }
         }
-        let checks_all = game.version >= Version::V26_3 && game.geometry != Geometry::Particles;
+        let checks_all = game.version >= Version::V26_3;
         for global in units.iter().flat_map(|unit| &unit.globals).filter(|_| checks_all) {
             let is_supplied = match &global.role {
                 Role::Block(name, 0) => self.block(name).is_some(),

@@ -10,6 +10,9 @@ pub struct Version(pub [u32; 3]);
 /// A pack format: major and minor.
 pub type Format = [u32; 2];
 
+/// The resource format and the data format from which a range is written with `min_format` and `max_format`.
+pub const FIRST_WITH_MINOR: [u32; 2] = [65, 82];
+
 /// Versions that share their formats and their post effects.
 pub struct Release {
     pub first: Version,
@@ -46,7 +49,7 @@ pub const RELEASES: [Release; 24] = [
     release([26, 1, 0], 9, [84, 0], [101, 1]),
     release([26, 2, 0], 9, [88, 0], [107, 1]),
     release([26, 3, 0], 9, [97, 1], [121, 0]),
-    release([26, 4, 0], 9, [101, 0], [128, 0]),
+    release([26, 4, 0], 9, [104, 0], [128, 1]),
 ];
 
 impl Release {
@@ -59,6 +62,7 @@ impl Release {
 impl Version {
     pub const V1_20_2: Self = Self([1, 20, 2]);
     pub const V1_20_5: Self = Self([1, 20, 5]);
+    pub const V1_21: Self = Self([1, 21, 0]);
     pub const V1_21_2: Self = Self([1, 21, 2]);
     pub const V1_21_5: Self = Self([1, 21, 5]);
     pub const V1_21_6: Self = Self([1, 21, 6]);
@@ -67,6 +71,7 @@ impl Version {
     pub const V26_1: Self = Self([26, 1, 0]);
     pub const V26_2: Self = Self([26, 2, 0]);
     pub const V26_3: Self = Self([26, 3, 0]);
+    pub const V26_4: Self = Self([26, 4, 0]);
 
     pub fn release(self) -> &'static Release {
         &RELEASES[self.release_index()]

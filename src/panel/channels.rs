@@ -4,8 +4,7 @@ use super::{console::Console, markers};
 use crate::{
     Controller, Reading,
     channel::{Channel, DriveRequest, Op},
-    graph::{Graph, Scalar},
-    spec::Read,
+    graph::Graph,
 };
 use egui::{Color32, DragValue, RichText, Slider, Ui, vec2};
 use egui_plot::{Line, Plot, PlotBounds};
@@ -37,8 +36,8 @@ struct Strip {
     /// The pipeline's operation and rate, and those that the slider sends.
     usual: (Op, f64),
     chosen: (Op, f64),
-    /// Every input jumps first, so the same one is worth sending again.
-    flashes: bool,
+    /// The target that fires it, if every input jumps first.
+    fired_by: Option<f64>,
     range: [f64; 2],
     reading: Reading,
     /// Time, target and output.
@@ -68,7 +67,7 @@ impl Channels {
     /// A channel keeps its plot through a reload, and the chosen motion unless the file has changed its own.
     fn adopt(&mut self, graph: &Arc<Graph>) {
         let mut old: HashMap<_, _> = self.strips.drain(..).map(|strip| (strip.name.clone(), strip)).collect();
-        let strip = |(channel, range): (&Channel, [f64; 2])| {
+        let strip = |((channel, range), [_, on]): ((&Channel, [f64; 2]), [f64; 2])| {
             let input = channel.input(0.0, DriveRequest::default()).ok();
             let moving = input.map(|input| (input.drive.op, input.drive.rate)).filter(|(op, _)| *op != Op::Set);
             let (usual, old) = (moving.unwrap_or((Op::Set, range[1] - range[0])), old.remove(&channel.name));
@@ -76,13 +75,13 @@ impl Channels {
                 name: channel.name.clone(),
                 usual,
                 chosen: old.as_ref().filter(|old| old.usual == usual).map_or(usual, |old| old.chosen),
-                flashes: input.is_some_and(|input| input.from.is_some()),
+                fired_by: input.and_then(|input| input.from).map(|_| on),
                 range,
                 reading: Reading::standing_at(channel.initial),
                 history: old.map(|old| old.history).unwrap_or_default(),
             }
         };
-        self.strips = graph.channels.channels.iter().zip(ranges(graph)).map(strip).collect();
+        self.strips = graph.channels.channels.iter().zip(graph.ranges()).zip(graph.off_and_on()).map(strip).collect();
         self.graph = Arc::downgrade(graph);
     }
 
@@ -116,26 +115,6 @@ impl Channels {
     }
 }
 
-/// Where each channel has an effect: the domains that parameters map, or else its markers' range.
-fn ranges(graph: &Graph) -> impl Iterator<Item = [f64; 2]> {
-    let mut ends: Vec<Vec<f64>> = vec![Vec::new(); graph.channels.channels.len()];
-    for param in graph.nodes.iter().flat_map(|node| &node.params) {
-        if let Scalar::Channel { index, read: Read::Output | Read::Target, scale, offset, bounds } = *param
-            && let Some(ends) = ends.get_mut(index)
-        {
-            // Rounded, since the way back through the mapping is not exact.
-            let domain = bounds.map(|bound| ((bound - offset) / scale * 1e6).round() / 1e6);
-            ends.extend(domain.into_iter().filter(|end| end.abs() < 1e9));
-        }
-    }
-    graph.channels.channels.iter().zip(ends).map(|(channel, mut ends)| {
-        if ends.iter().all(|end| *end == ends[0]) || !channel.markers.is_empty() {
-            ends.extend(channel.marker_range);
-        }
-        ends.into_iter().fold([channel.initial; 2], |[low, high], end| [low.min(end), high.max(end)])
-    })
-}
-
 impl Strip {
     fn controls(&mut self, ui: &mut Ui, console: &mut Console, marker: Option<[u8; 4]>) {
         let output = RichText::new(format!("{:.3}", self.reading.output)).monospace().color(OUTPUT);
@@ -146,11 +125,13 @@ impl Strip {
         );
         let (mut target, mut is_sent) = (self.reading.target, false);
         ui.horizontal(|ui| {
-            ui.spacing_mut().slider_width = ui.available_width() - if self.flashes { 104.0 } else { 64.0 };
+            ui.spacing_mut().slider_width = ui.available_width() - if self.fired_by.is_some() { 104.0 } else { 64.0 };
             let slider = Slider::new(&mut target, self.range[0]..=self.range[1]).clamping(egui::SliderClamping::Never);
             ui.visuals_mut().selection.bg_fill = TARGET.gamma_multiply(0.7);
             is_sent = ui.add(slider.update_while_editing(false).max_decimals(3)).changed();
-            is_sent |= self.flashes && ui.button("Fire").clicked();
+            if let Some(target) = self.fired_by.filter(|_| ui.button("Fire").clicked()) {
+                console.order(format!("send {} {target}", self.name));
+            }
         });
         ui.horizontal(|ui| {
             let (op, rate) = &mut self.chosen;

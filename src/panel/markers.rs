@@ -68,12 +68,12 @@ impl Composer {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Pipeline, command::Command};
+    use crate::{Pipeline, game::{Game, Request}};
 
     #[test]
     fn every_byte_survives_the_games_rounding() {
         for colour in (0..=255).map(|byte| [byte, 255 - byte, byte, byte]) {
-            assert_eq!(Command::parse(&command(colour)), Some(Ok(Command::Marker { colour, audience: None })));
+            assert_eq!(Game::default().run(&command(colour)[1..], None), Ok(vec![Request::Marker(colour)]));
         }
     }
 

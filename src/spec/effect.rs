@@ -24,6 +24,9 @@ pub struct Manifest {
     pub defines: IndexMap<String, Literal>,
     /// The effect is off when all these parameters have these values; given a list, when any item holds.
     pub off_when: Option<OneOrMany<IndexMap<String, OneOrMany<Literal>>>>,
+    /// It shakes or flickers, so a player can switch it off in an exported pack.
+    #[serde(default)]
+    pub mutable: bool,
     /// The private targets of an effect of several passes.
     #[serde(default)]
     pub targets: IndexMap<String, TargetSpec>,

@@ -29,6 +29,8 @@ pub struct PipelineSpec {
     /// Textures that passes write and read, by name.
     #[serde(default)]
     pub targets: IndexMap<String, TargetSpec>,
+    /// The passes and effects that a player can switch off in an exported pack: by default what shakes and flickers.
+    pub mutable: Option<Vec<String>>,
     /// Drawn in order. With none, the output is the input.
     pub passes: Vec<PassSpec>,
 }
@@ -55,6 +57,20 @@ pub struct ChannelSpec {
     /// The colours that steer this channel.
     #[serde(default)]
     pub markers: Vec<MarkerSpec>,
+    /// A score in the game that gives the channel its target.
+    pub score: Option<ScoreSpec>,
+}
+
+/// A scoreboard objective that a channel follows.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ScoreSpec {
+    /// Its name. The map makes it.
+    pub objective: String,
+    /// What the score is multiplied by: 1 by default.
+    pub scale: Option<f64>,
+    /// Whose score every player follows, such as `#world`: each their own by default.
+    pub holder: Option<String>,
 }
 
 /// A colour whose blue byte is a target. Its motion is the channel's unless it gives its own.

@@ -6,6 +6,9 @@ layout(binding = 1, std140) uniform PostfxNumbers {
     float postfx_game_time;
     float postfx_second;
     vec3 postfx_eye;
+    // The axes of the world as the camera sees them; and in w its near plane, its far plane and its zoom.
+    vec4 postfx_camera[3];
+    // Three words each: a colour, and a place from the camera in 16-bit steps of 1/64.
     uvec4 postfx_particles[POSTFX_PARTICLE_VECTORS];
 };
 
@@ -14,8 +17,15 @@ layout(binding = 1, std140) uniform PostfxNumbers {
 
 vec2 postfx_size(int unit) { return postfx_vectors[min(unit + 1, POSTFX_VECTORS - 1)].xy; }
 
+uint postfx_particle_word(int at) { return postfx_particles[at / 4][at % 4]; }
+
 vec4 postfx_particle_colour(int index) {
-    return vec4(uvec4(postfx_particles[index / 4][index % 4]) >> uvec4(0, 8, 16, 24) & 255u) / 255.0;
+    return vec4(uvec4(postfx_particle_word(3 * index)) >> uvec4(0, 8, 16, 24) & 255u) / 255.0;
+}
+
+vec3 postfx_particle_position(int index) {
+    uint xy = postfx_particle_word(3 * index + 1);
+    return vec3(ivec3(uvec3(xy << 16, xy, postfx_particle_word(3 * index + 2) << 16)) >> 16) / 64.0;
 }
 
 vec2 postfx_as_stored(vec2 uv) { return vec2(uv.x, POSTFX_UP > 0.0 ? uv.y : 1.0 - uv.y); }

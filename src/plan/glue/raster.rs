@@ -12,8 +12,8 @@ use crate::{
 };
 use std::fmt::Write;
 
-/// The clocks and the eye, which follow a draw's own numbers. The particles follow them.
-const MOMENT_BYTES: usize = 32;
+/// The clocks and the camera, which follow a draw's own numbers. The particles follow them.
+const MOMENT_BYTES: usize = 80;
 
 struct Writer<'a> {
     flow: &'a Flow<'a>,
@@ -41,7 +41,7 @@ pub fn draw(flow: &Flow, id: NodeId, raster: &Raster, slot: &dyn Fn(VersionId) -
         writer.text += "#define postfx_sample0(uv) vec4(0.0)\n#define postfx_fetch0(at) vec4(0.0)\n";
     }
     let Writer { vectors, textures, text, .. } = writer;
-    let particles = if raster.geometry == Geometry::Particles { limits::PARTICLES / 4 } else { 1 };
+    let particles = if raster.geometry == Geometry::Particles { limits::PARTICLES * 3 / 4 } else { 1 };
     let glue = format!(
         "#define POSTFX_UP {}\n{}#define POSTFX_VECTORS {}\n#define POSTFX_PARTICLE_VECTORS {particles}\n{}{text}\
          vec4 postfx_result(vec4 c, float depth) {{ {}return c; }}\n",
@@ -80,7 +80,13 @@ pub fn draw(flow: &Flow, id: NodeId, raster: &Raster, slot: &dyn Fn(VersionId) -
 }
 
 fn result(raster: &Raster, to: &Destination) -> String {
+    let test = raster.depth_test.map_or(String::new(), |unit| {
+        let scene = format!("postfx_fetch{unit}(postfx_as_stored(ivec2(gl_FragCoord.xy), postfx_out_size)).r");
+        let behind = if raster.reversed_depth { "<" } else { ">" };
+        format!("\n#ifndef POSTFX_VERTEX\nif (depth {behind} {scene}) discard;\n#endif\n")
+    });
     let mut text = match &raster.yields {
+        Yield::Floats => return test,
         Yield::Depth => "c = postfx_packed_depth(depth); ".into(),
         Yield::Colour(steps) => steps
             .iter()
@@ -93,7 +99,7 @@ fn result(raster: &Raster, to: &Destination) -> String {
     } else if !to.texture.surface.format.is_four_bytes() {
         text += "c = postfx_bytes(c); ";
     }
-    text
+    test + &text
 }
 
 impl Writer<'_> {

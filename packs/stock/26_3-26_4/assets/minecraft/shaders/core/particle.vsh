@@ -6,7 +6,9 @@
 #include <minecraft:projection.glsl>
 #include <minecraft:sample_lightmap.glsl>
 
+#ifndef OIT_ALPHA_ONLY
 uniform sampler2D Sampler2;
+#endif
 
 layout(location = 0) in vec3 Position;
 layout(location = 1) in vec2 UV0;
@@ -20,7 +22,10 @@ layout(location = 3) out vec4 vertexColor;
 void main() {
     gl_Position = ProjMat * ModelViewMat * vec4(Position, 1.0);
     texCoord0 = UV0;
-    vertexColor = Color * sample_lightmap(Sampler2, UV2);
+    vertexColor = Color;
+#ifndef OIT_ALPHA_ONLY
+    vertexColor *= sample_lightmap(Sampler2, UV2);
+#endif
     sphericalVertexDistance = fog_spherical_distance(Position);
     cylindricalVertexDistance = fog_cylindrical_distance(Position);
 }

@@ -14,6 +14,9 @@ out vec4 fragColor;
 
 void main() {
     if (markerBlue >= 0) {
+        if (ivec2(gl_FragCoord.xy) != ivec2(0)) {
+            discard;
+        }
         fragColor = vec4(254, 253, markerBlue, 255) / 255.0;
         return;
     }

@@ -3,7 +3,6 @@
 #moj_import <minecraft:dynamictransforms.glsl>
 #moj_import <minecraft:fog.glsl>
 #moj_import <minecraft:projection.glsl>
-#moj_import <minecraft:globals.glsl>
 
 uniform sampler2D Sampler2;
 
@@ -29,6 +28,7 @@ void main() {
     if (markerBlue >= 0) {
         int corner = gl_VertexID % 4;
         vec2 pixel = vec2(corner >= 2, corner == 0 || corner == 3);
-        gl_Position = vec4(2.0 * pixel / ScreenSize - 1.0, 0.0, 1.0);
+        // This pass is not told the screen's size.
+        gl_Position = vec4(pixel / 2.0 - 1.0, -1.0, 1.0);
     }
 }

@@ -1,4 +1,4 @@
-//! What the game's commands share: words with brackets in them, compounds such as `{value:1f}`, and players.
+//! What the game's commands share: words with brackets in them, and compounds such as `{value:1f}`.
 
 /// Splits at `is_gap`, but not inside brackets or quotes.
 fn split(text: &str, is_gap: impl Fn(char) -> bool) -> Result<Vec<&str>, String> {
@@ -45,9 +45,4 @@ pub fn unquoted(text: &str) -> &str {
 /// A number without the letter that gives its type.
 pub fn unsuffixed(number: &str) -> &str {
     number.strip_suffix(['f', 'F', 'd', 'D', 'b', 'B', 's', 'S', 'l', 'L']).unwrap_or(number)
-}
-
-/// `None` for a selector.
-pub fn player(who: Option<&str>) -> Option<String> {
-    who.filter(|name| !name.starts_with('@')).map(|name| unquoted(name).into())
 }

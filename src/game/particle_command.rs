@@ -1,12 +1,20 @@
 //! The game's `/particle` command, as far as it carries a marker.
 
-use super::{Command, syntax};
+use super::syntax;
 use crate::error::brief;
 
 const EXAMPLE: &str = "particle minecraft:entity_effect{color:[R,G,B,A]}";
 
-/// `actor` is who `@s` stands for.
-pub fn parse(words: &[&str], actor: Option<&str>) -> Result<Command, String> {
+pub struct Spawn<'a> {
+    pub colour: [u8; 4],
+    pub place: Option<[&'a str; 3]>,
+    pub count: usize,
+    /// In blocks. A player who is further off gets none.
+    pub range: f64,
+    pub viewers: &'a str,
+}
+
+pub fn parse<'a>(words: &[&'a str]) -> Result<Spawn<'a>, String> {
     let (particle, rest) = words.split_first().ok_or(format!("expected `{EXAMPLE}`"))?;
     let (name, options) = particle.split_at(particle.find('{').unwrap_or(particle.len()));
     if !name.trim_start_matches("minecraft:").eq_ignore_ascii_case("entity_effect") {
@@ -16,19 +24,24 @@ pub fn parse(words: &[&str], actor: Option<&str>) -> Result<Command, String> {
         [apart, rest @ ..] if options.is_empty() && apart.starts_with('{') => (*apart, rest),
         _ => (options, rest),
     };
-    let viewers = check_placement(rest)?;
+    check_placement(rest)?;
     let colour = if options.is_empty() { colour_from_motion(rest)? } else { colour_from_options(options)? };
-    let audience = viewers.and_then(|viewers| if viewers == "@s" { actor } else { Some(viewers) });
-    Ok(Command::Marker { colour, audience: syntax::player(audience) })
+    Ok(Spawn {
+        colour,
+        place: rest.first_chunk().copied(),
+        count: rest.get(7).and_then(|count| count.parse().ok()).unwrap_or(1),
+        range: if rest.get(8).is_some_and(|mode| mode.eq_ignore_ascii_case("force")) { 512.0 } else { 32.0 },
+        viewers: rest.get(9).unwrap_or(&"@a"),
+    })
 }
 
-/// Checks position, spread, speed, count and mode, and gives the viewers.
-fn check_placement<'a>(words: &[&'a str]) -> Result<Option<&'a str>, String> {
+/// Checks position, spread, speed, count and mode.
+fn check_placement(words: &[&str]) -> Result<(), String> {
     let is_number = |word: &&str| matches!(word.trim_start_matches(['~', '^']), rest if rest.is_empty() || rest.parse::<f64>().is_ok());
     let is_mode = |word: &&str| word.eq_ignore_ascii_case("force") || word.eq_ignore_ascii_case("normal");
     if matches!(words.len(), 0 | 3 | 8..=10) && words.iter().take(8).all(is_number) && words.get(8).is_none_or(is_mode)
     {
-        Ok(words.get(9).copied())
+        Ok(())
     } else {
         Err("after the particle, expected `[X Y Z [DX DY DZ SPEED COUNT [force|normal [VIEWERS]]]]`".into())
     }

@@ -1,0 +1,69 @@
+//! The client's particles. Each joins at the tick after its command, and is drawn while it is in view.
+
+use super::pose::Pose;
+use crate::limits;
+use glam::{DVec3, Mat4, Vec3};
+use std::collections::VecDeque;
+
+/// The game draws a life of 8 to 40 ticks by lot. This is the median, so that a script gives the same frames each time.
+const LIFE_TICKS: u32 = 13;
+/// From 1.21.9 particles are culled by the view's frustum, moved back by this many blocks.
+const FRUSTUM_SETBACK: f64 = 3.0;
+
+struct Particle {
+    colour: [u8; 4],
+    position: DVec3,
+    /// 0 until it has joined.
+    ticks: u32,
+    met_a_frame: bool,
+}
+
+/// A particle in one frame.
+#[derive(Clone, Copy, Debug)]
+pub struct Shown {
+    pub colour: [u8; 4],
+    /// From the camera, along the axes of the host's world.
+    pub position: Vec3,
+}
+
+/// The oldest is first.
+#[derive(Default)]
+pub struct Particles(VecDeque<Particle>);
+
+impl Particles {
+    pub fn spawn(&mut self, colour: [u8; 4], position: DVec3) {
+        self.0.drain(..self.0.len().saturating_sub(limits::PARTICLES - 1));
+        self.0.push_back(Particle { colour, position, ticks: 0, met_a_frame: false });
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Each lasts for at least one frame that counts, however slow the frames are.
+    pub fn tick(&mut self) {
+        self.0.iter_mut().for_each(|particle| particle.ticks += 1);
+        self.0.retain(|particle| particle.ticks <= LIFE_TICKS || !particle.met_a_frame);
+    }
+
+    pub fn carry(&mut self, from: Pose, to: Pose) {
+        self.0.iter_mut().for_each(|particle| particle.position = to.local(from.to_local(particle.position).into()));
+    }
+
+    /// `frustum` is the vertical field of view in degrees, and the aspect ratio.
+    pub fn draw(&mut self, eyes: Pose, view: Mat4, frustum: Option<(f32, f32)>, counts: bool, shown: &mut Vec<Shown>) {
+        let is_in_view = |place: DVec3, (fov, aspect): (f32, f32)| {
+            let reach = (place.z + FRUSTUM_SETBACK) * f64::from(fov.to_radians() / 2.0).tan();
+            place.y.abs() <= reach && place.x.abs() <= reach * f64::from(aspect)
+        };
+        self.0.retain_mut(|particle| {
+            let place = eyes.to_local(particle.position);
+            if particle.ticks > 0 && frustum.is_none_or(|frustum| is_in_view(place, frustum)) {
+                let in_view_space = place.as_vec3() * Vec3::new(-1.0, 1.0, -1.0);
+                shown.push(Shown { colour: particle.colour, position: view.transpose().transform_vector3(in_view_space) });
+            }
+            particle.met_a_frame |= counts && particle.ticks > 0;
+            particle.ticks <= LIFE_TICKS || !counts
+        });
+    }
+}
