@@ -1,4 +1,5 @@
 /* { "about": "Floods the picture with light, the highlights first.",
+     "mutable": true,
      "params": {
        "amount": { "default": 0.5, "range": [0, 1], "about": "1 leaves only the colour." },
        "color": { "default": [1, 0.98, 0.92], "range": [0, 1], "about": "Of the light." } },

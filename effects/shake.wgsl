@@ -1,4 +1,5 @@
 /* { "about": "Shakes the screen, and zooms in just enough to hide its edges.",
+     "mutable": true,
      "params": {
        "amount": { "default": 0.5, "range": [0, 1], "about": "Scales the reach and the roll." },
        "reach": { "default": 0.04, "range": [0, 0.2], "about": "The farthest it moves, in heights of the screen." },

@@ -2,20 +2,35 @@
      "params": {
        "amount": { "default": 1, "range": [0, 2], "about": "How much the ring bends." },
        "progress": { "default": 0.35, "range": [0, 1], "about": "From the centre until it has left the screen. It is off at both ends." },
-       "center": { "default": [0.5, 0.5], "range": [0, 1], "about": "Where it starts." },
+       "center": { "default": [0.5, 0.5], "range": [0, 1], "about": "Where on the screen it starts." },
+       "anchored": { "default": false, "about": "It starts at `position`, and not at `center`." },
+       "position": { "default": [0, 0, 0], "about": "With `anchored`, where in the world it starts." },
        "width": { "default": 0.25, "range": [0.01, 1], "about": "Of the ring, in heights of the screen." } },
      "off_when": [{ "amount": 0 }, { "progress": 0 }, { "progress": 1 }] } */
+#include <depth>
 #include "parts/screen.wgsl"
+
+// Where on the screen it starts, and how much of it shows.
+fn start() -> vec3f {
+    if params.anchored {
+        let place = world_to_view(params.position);
+        let ahead = -place.z / max(length(place), 1e-6);
+        // It fades as its place goes round behind the camera, where that has no point on the screen.
+        return vec3f(view_to_uv(vec3f(place.xy, min(place.z, -0.01 * length(place) - 1e-6))), smoothstep(0.05, 0.35, ahead));
+    }
+    return vec3f(params.center, 1.0);
+}
 
 fn pixel(uv: vec2f) -> vec4f {
     let shape = screen_shape();
+    let origin = start();
     let half_width = 0.5 * max(params.width, 1e-3);
-    let radius = params.progress * (farthest_corner(params.center) + half_width);
-    let strength = params.amount * saturate(10.0 * params.progress) * saturate(1.0 - params.progress);
-    let away = (uv - params.center) * shape;
+    let radius = params.progress * (farthest_corner(origin.xy) + half_width);
+    let strength = origin.z * params.amount * saturate(10.0 * params.progress) * saturate(1.0 - params.progress);
+    let away = (uv - origin.xy) * shape;
     let within = clamp((length(away) - radius) / half_width, -1.0, 1.0);
     let crest = (1.0 - within * within) * (1.0 - within * within);
-    let c = source(uv - (uv - params.center) / max(length(away), half_width) * (1.3 * strength * half_width * within * crest));
+    let c = source(uv - (uv - origin.xy) / max(length(away), half_width) * (1.3 * strength * half_width * within * crest));
     // Its front catches the light, so that it shows against a plain sky too.
     return vec4f(c.rgb * (1.0 + 0.7 * strength * within * crest), c.a);
 }

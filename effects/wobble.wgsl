@@ -1,4 +1,5 @@
 /* { "about": "Sways the picture in slow waves, as under water or when dizzy.",
+     "mutable": true,
      "params": {
        "amount": { "default": 0.5, "range": [0, 1], "about": "At 1 a point moves up to 3% of the screen's height each way." },
        "waves": { "default": 2.5, "range": [0, 20], "about": "How many fit in the screen's height." },

@@ -97,6 +97,7 @@ pub const WAIT_SECONDS: f64 = 1e9;
 #[cfg(feature = "cli")]
 pub mod export {
     pub const CHANNELS: usize = 1000;
+    pub const MUTES: usize = 200;
     pub const PASSES: usize = 2048;
     /// A name becomes a file's, which Windows keeps short.
     pub const NAME_BYTES: usize = 100;

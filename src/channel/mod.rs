@@ -6,7 +6,6 @@ mod bank;
 pub mod layout;
 mod motion;
 pub mod saved;
-pub mod signal;
 mod table;
 
 pub use crate::spec::Op;

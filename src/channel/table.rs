@@ -223,7 +223,8 @@ impl Table {
 /// Both names become words of a command, so they hold nothing that could end one or select players.
 fn check_score(ScoreSpec { objective, scale, holder }: &ScoreSpec, json: &Json) -> Result<()> {
     let is_word = |text: &str, marks: &str| {
-        (1..=limits::game::NAME_BYTES).contains(&text.len()) && text.chars().all(|c| c.is_ascii_alphanumeric() || marks.contains(c))
+        (1..=limits::game::NAME_BYTES).contains(&text.len())
+            && text.chars().all(|c| c.is_ascii_alphanumeric() || marks.contains(c))
     };
     if !is_word(objective, "_.+-") {
         Err(json.key("objective").error("an objective's name has letters, digits, `_`, `.`, `+` and `-`"))

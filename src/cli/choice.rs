@@ -26,8 +26,13 @@ pub struct Choice {
 impl Choice {
     pub fn load(&self) -> Result<Pipeline> {
         let version = self.game_version.and_then(Versions::only);
-        let selection =
-            Selection { packs: self.pack.clone(), effect: self.effect.clone(), version, improved_transparency: self.improved_transparency, ..Selection::default() };
+        let selection = Selection {
+            packs: self.pack.clone(),
+            effect: self.effect.clone(),
+            version,
+            improved_transparency: self.improved_transparency,
+            ..Selection::default()
+        };
         let pipeline = Home { selection, ..Home::on_disk(self.pack.last().unwrap_or(&self.pipeline)) }.read().0?;
         match self.game_version.filter(|_| version.is_none() && pipeline.graph.pack.is_some()) {
             Some(range) => Err(format!("a pack runs as in one game version, and {range} is a range").into()),

@@ -4,7 +4,7 @@ use super::print;
 use crate::{
     Pipeline,
     error::Result,
-    export::{Export, Namespace, Versions, output},
+    export::{Export, Namespace, Output, Versions},
 };
 use clap::Args;
 use std::path::PathBuf;
@@ -26,16 +26,15 @@ pub struct Arguments {
     /// Write resourcepack.zip and datapack.zip in place of the folders
     #[arg(long)]
     zip: bool,
-    /// Overwrite files that postfx did not write, or that were changed since
+    /// Move files of yours that are in the way into DIR/postfx-backup
     #[arg(long)]
     force: bool,
 }
 
 pub fn export(args: &Arguments) -> Result<()> {
-    let Export { resource_pack, data_pack, notes, commands } =
-        make(&Pipeline::load(&args.pipeline)?, args.game_version, &args.namespace)?;
-    let packs = [("resourcepack", resource_pack), ("datapack", data_pack)];
-    let written = output::write(&args.output, packs, args.zip, args.force)?;
+    let Export { packs, notes, commands } = make(&Pipeline::load(&args.pipeline)?, args.game_version, &args.namespace)?;
+    let output = Output { folder: &args.output, namespace: &args.namespace, as_zips: args.zip, force: args.force };
+    let written = output.write(packs)?;
     notes.iter().for_each(|note| log::info!("note: {note}"));
     log::info!("wrote {} and {} for {}", written[0].display(), written[1].display(), args.game_version);
     commands.iter().try_for_each(print)

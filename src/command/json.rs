@@ -62,7 +62,9 @@ fn command(fields: &mut Fields) -> Result<Command, String> {
             },
         },
         "marker" => Command::Marker(fields.colour()?),
-        "kill" | "rejoin" => words::parse(&format!("{verb} {}", fields.optional::<String>("arguments")?.unwrap_or_default()))?,
+        "kill" | "rejoin" => {
+            words::parse(&format!("{verb} {}", fields.optional::<String>("arguments")?.unwrap_or_default()))?
+        }
         own if crate::game::VERBS.contains(&own) => {
             words::parse(&format!("{verb} {}", fields.required::<String>("arguments")?))?
         }

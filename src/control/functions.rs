@@ -6,7 +6,7 @@ use crate::{
     command::{self, Outcome},
     error::{brief, unknown},
     game::Request,
-    graph::{Graph, trigger_name},
+    graph::{Graph, plain_name},
 };
 use serde_json::{Map, json};
 use std::{collections::HashMap, sync::Arc};
@@ -68,7 +68,8 @@ struct Export<'a> {
 impl Export<'_> {
     fn function(&mut self, path: &str, arguments: &[(String, String)]) -> Result<(), String> {
         let names: Vec<_> = self.graph.channels.channels.iter().map(|channel| channel.name.to_lowercase()).collect();
-        let find = |name: &str| names.iter().position(|own| own == name).ok_or_else(|| unknown("channel", name, &names));
+        let find =
+            |name: &str| names.iter().position(|own| own == name).ok_or_else(|| unknown("channel", name, &names));
         // A channel that is called `reset` keeps its function.
         let reset = if find("reset").is_ok() { "reset/all" } else { "reset" };
         match (path.split_once('/'), arguments) {
@@ -88,7 +89,8 @@ impl Export<'_> {
                     let cause = "and the game would ignore it; a channel moves as the pipeline says";
                     return Err(format!("a channel's function takes no `{}`, {cause}", brief(key)));
                 }
-                let value = text.parse().map_err(|_| format!("`value` must be a number such as 0.5, not `{}`", brief(text)))?;
+                let value =
+                    text.parse().map_err(|_| format!("`value` must be a number such as 0.5, not `{}`", brief(text)))?;
                 self.send(find(path)?, command::finite("`value`", value)?)
             }
             _ => Err(USAGE.into()),
@@ -132,7 +134,7 @@ impl Export<'_> {
     }
 
     fn trigger(&mut self, objective: &str, score: i32) -> Result<(), String> {
-        let own = |name: &str| format!(".mute.{}", trigger_name(name));
+        let own = |name: &str| format!(".mute.{}", plain_name(name));
         let named = self.graph.mutable.iter().find(|name| objective.ends_with(&own(name)));
         if self.graph.mutable.is_empty() {
             return Err("the pipeline has no trigger, since nothing in it is `mutable`".into());

@@ -5,6 +5,7 @@ mod bridge;
 mod bulk;
 mod condition;
 mod fall_through;
+mod frame_reads;
 mod glsl;
 mod hoist;
 mod library;
@@ -14,6 +15,7 @@ mod tokens;
 mod validate;
 
 #[cfg(feature = "cli")]
+pub use frame_reads::{FrameReads, Reading};
 pub use library::EFFECT_ENDINGS;
 pub use library::{Library, Variant};
 pub use shader::{Code, Entry, PRELUDE, Shader};

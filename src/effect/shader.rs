@@ -1,7 +1,7 @@
 //! One variant of an effect's shader, checked alone and made ready to share a program with others.
 
 use super::{
-    Effect,
+    Effect, FrameReads,
     hoist::{self, Hoisted},
     preprocess::Expanded,
     tokens,
@@ -77,6 +77,7 @@ pub struct Shader {
     /// The manifest's, then `data` if the shader calls it unasked.
     pub inputs: Vec<ShaderInput>,
     pub output_size_is_named: bool,
+    pub frame_reads: FrameReads,
     pub code: Arc<Code>,
     /// The same shader with what is the same for every pixel moved into `postfx_hoist`.
     pub hoisted: Option<(Arc<Code>, Vec<hoist::Value>)>,
@@ -116,6 +117,7 @@ impl Shader {
         Ok(Self {
             entry,
             params,
+            frame_reads: checked.frame_reads(),
             output_size_is_named: named.contains("output_size"),
             hoisted: hoisted.map(|Hoisted { text, values }| (Code::new(header.clone() + &text, &inputs), values)),
             code: Code::new(header + &expanded.text, &inputs),

@@ -3,7 +3,7 @@
 //! What passes here also passes once fused, so no error ever has to name generated code.
 
 use super::{
-    Entry, PRELUDE, advice, bulk,
+    Entry, FrameReads, PRELUDE, advice, bulk,
     preprocess::Expanded,
     shader::ShaderInput,
     tokens::{self, Token},
@@ -159,6 +159,10 @@ impl Checked {
 
     pub fn entry_name(&self) -> &str {
         self.module.functions[self.entry].name.as_deref().unwrap_or_default()
+    }
+
+    pub fn frame_reads(&self) -> FrameReads {
+        FrameReads::new(&self.module, self.entry)
     }
 
     pub fn samples(&self, input: &str) -> bool {

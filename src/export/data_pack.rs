@@ -1,135 +1,223 @@
 //! The functions that steer an exported pack, each for the player who runs it.
+//!
+//! A call only notes its value on the scoreboard. The `tick` function sends it, so that a channel gets one signal a
+//! tick at most, and sends it again whenever the player's game may have lost it.
 
-use super::{Files, argb, filled, markers::Markers};
+use super::{
+    Files, Namespace, argb, filled, json_file,
+    origin::Origin,
+    signals::{PARTS, Signals},
+    word::{self, MANTISSA_END, NO_VALUE, TIERS},
+};
 use crate::{
-    channel::signal::{self, Address, Directory, MANTISSA_END, PARTS, TIERS},
+    channel::Channel,
     error::{Result, brief},
+    graph::Graph,
     limits::export::NAME_BYTES,
 };
-use std::{fmt, str::FromStr};
+use serde_json::json;
+use std::fmt::Write;
 
-/// Safe in a path, an id and an objective's name.
-#[derive(Clone)]
-pub struct Namespace(String);
-
-impl Default for Namespace {
-    fn default() -> Self {
-        Self("postfx".into())
-    }
+macro_rules! template {
+    ($name:literal) => {
+        include_str!(concat!("functions/", $name, ".mcfunction"))
+    };
 }
 
-impl FromStr for Namespace {
-    type Err = String;
+const IS_SET: &str = "matches -2147483648..";
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        let is_allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "_-.".contains(c);
-        if !(1..=NAME_BYTES).contains(&text.len()) || !text.chars().all(is_allowed) || text.trim_matches('.') != text {
-            Err(format!("a namespace is 1 to {NAME_BYTES} of a-z, 0-9, `_`, `-` and `.`, with no `.` at either end"))
-        } else if text == "minecraft" {
-            Err("`minecraft` is the game's own namespace".into())
-        } else {
-            Ok(Self(text.into()))
-        }
-    }
+/// The files so far, and the lines that each row adds to the functions that serve them all.
+#[derive(Default)]
+struct Writer {
+    /// By name, each with what it says of its origin.
+    functions: Vec<(String, String, String)>,
+    objectives: String,
+    follow: String,
+    calls: String,
+    send_all: String,
+    heartbeat: String,
+    reset: String,
+    mutes: String,
 }
 
-impl fmt::Display for Namespace {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.0)
-    }
+/// A channel that is called `reset` keeps its function.
+pub fn reset_name(graph: &Graph) -> &'static str {
+    if graph.channels.by_upper_name("RESET").is_some() { "reset/all" } else { "reset" }
 }
 
 /// Private functions are in the folder `_`, which no channel can be called.
-pub fn functions(Directory { namespace, channels, .. }: &Directory) -> Result<Files> {
-    let mut files = Files::new();
-    let mut add = |name: &str, text: &str| {
-        files.insert(format!("data/{namespace}/function/{name}.mcfunction"), filled(text, &[("NS", namespace)]).into());
-    };
-    let mut resend = "# Run this as a player who has rejoined or reloaded resources.
-function @NS@:_/prepare
-scoreboard players set #resend @NS@.work 1
-"
-    .to_owned();
-    for address @ Address { name, off, on, .. } in channels {
-        check(address).map_err(|cause| format!("cannot export the channel `{}`: {cause}", brief(name)))?;
-        let own = |template| filled(template, &[("CHANNEL", name), ("COLOURS", &colours(address))]);
-        add(name, &own(include_str!("functions/channel.mcfunction")));
-        add(&format!("{name}/on"), &format!("function @NS@:{name} {{value:{on}d}}\n"));
-        add(&format!("{name}/off"), &format!("function @NS@:{name} {{value:{off}d}}\n"));
-        add(&format!("_/send/{name}"), &own(include_str!("functions/send.mcfunction")));
-        resend += &own(include_str!("functions/resend.mcfunction"));
+pub fn files(graph: &Graph, signals: &Signals, namespace: &Namespace, origin: &Origin) -> Result<Files> {
+    let (mut writer, about, mut files) = (Writer::default(), origin.of_all(), Files::new());
+    if signals.are_needless() {
+        ["resend", "reset"].into_iter().for_each(|name| writer.add(name, &about, "# There is no channel.\n"));
+    } else {
+        // These come first, so that they never arrive after the values that they would wipe.
+        for (name, row) in [("_join", signals.join_row()), ("_clear", signals.clear_row())] {
+            writer.row(name, signals.colours(row), &about);
+        }
+        writer.send_all = resent("_join", "");
+        for (index, (channel, ends)) in graph.channels.channels.iter().zip(graph.off_and_on()).enumerate() {
+            let written = writer.channel(channel, ends, signals.colours(index + 1), &origin.of_channel(index));
+            written.map_err(|cause| format!("cannot export the channel `{}`: {cause}", brief(&channel.name)))?;
+        }
+        for (row, mute) in (signals.channels + 1..).zip(&signals.mutes) {
+            writer.mute(mute, signals.colours(row), &about);
+        }
+        writer.shared(signals, reset_name(graph), &about);
+        for tag in ["load", "tick"] {
+            // Not required, so that a map's own tag that this was merged into outlasts the function.
+            let values = json!([{ "id": format!("{namespace}:_/{tag}"), "required": false }]);
+            files.insert(
+                format!("data/minecraft/tags/function/{tag}.json"),
+                json_file(&json!({ "_comment": about, "values": values })),
+            );
+        }
+        let (criteria, reward) =
+            (json!({ "portal": { "trigger": "minecraft:changed_dimension" } }), format!("{namespace}:_/portal"));
+        let advancement = json!({ "_comment": about, "criteria": criteria, "rewards": { "function": reward } });
+        files.insert(format!("data/{namespace}/advancement/_/portal.json"), json_file(&advancement));
     }
-    add("resend", &resend);
-    add("_/prepare", include_str!("functions/prepare.mcfunction"));
-    add("_/encode", &encode());
-    add("_/signal", &signal());
-    add("_/spawn", include_str!("functions/spawn.mcfunction"));
+    for (name, about, text) in writer.functions {
+        let text = format!("# {about}\n{}", filled(&text, &[("NS", namespace)]));
+        files.insert(format!("data/{namespace}/function/{name}.mcfunction"), text.into());
+    }
     Ok(files)
 }
 
-fn check(address: &Address) -> Result<(), String> {
-    match address.name.as_str() {
-        "resend" => Err("the data pack has a function of that name already; rename the channel".into()),
-        name if name.len() > NAME_BYTES => Err(format!("its name is over the limit of {NAME_BYTES} characters")),
-        _ => [address.off, address.on].into_iter().try_for_each(|value| signal::word(value).map(drop)),
+/// A row that is still being repeated needs no resend.
+fn resent(row: &str, conditions: &str) -> String {
+    let is_idle = format!("unless score @s @NS@.due.{row} matches 1..");
+    format!("execute if score @s @NS@.value.{row} {IS_SET} {conditions}{is_idle} run function @NS@:_/send/{row}\n")
+}
+
+impl Writer {
+    fn add(&mut self, name: &str, about: &str, text: &str) {
+        self.functions.push((name.into(), about.into(), text.into()));
+    }
+
+    fn row(&mut self, row: &str, colours: [[u8; 4]; PARTS], about: &str) {
+        let set = |(part, colour)| format!("scoreboard players set #colour{part} @NS@.work {}\n", argb(colour));
+        let colours: String = colours.into_iter().enumerate().map(set).collect();
+        self.add(&format!("_/send/{row}"), about, &filled(template!("send"), &[("ROW", &row), ("COLOURS", &colours)]));
+        self.objectives.extend(
+            ["value", "sent", "due"].map(|kind| format!("scoreboard objectives add @NS@.{kind}.{row} dummy\n")),
+        );
+        if row != "_join" {
+            self.add(&format!("_/set/{row}"), about, &filled(template!("set"), &[("ROW", &row)]));
+            _ = writeln!(self.calls, "execute if score @s @NS@.due.{row} matches 1.. run function @NS@:_/send/{row}");
+        }
+    }
+
+    /// A wiped row is at `rest` by itself.
+    fn keep_up(&mut self, row: &str, rest: i32) {
+        self.send_all += &resent(row, "");
+        let unless = |word| format!("unless score @s @NS@.value.{row} matches {word} ");
+        self.heartbeat += &resent(row, &(unless(rest) + &unless(NO_VALUE)));
+    }
+
+    /// `value` is the commands that turn the score that was seen into the number in storage.
+    fn follow(&mut self, row: &str, score: &str, value: &str, rest: i32, about: &str) {
+        let text = filled(template!("follow"), &[("VALUE", &value), ("SCORE", &score), ("REST", &rest), ("ROW", &row)]);
+        self.add(&format!("_/follow/{row}"), about, &text);
+        _ = writeln!(self.objectives, "scoreboard objectives add @NS@.seen.{row} dummy");
+        let has_changed = format!("if score {score} {IS_SET} unless score {score} = @s @NS@.seen.{row}");
+        _ = writeln!(self.follow, "execute as @a {has_changed} run function @NS@:_/follow/{row}");
+    }
+
+    fn channel(
+        &mut self,
+        channel: &Channel,
+        ends: [f64; 2],
+        colours: [[u8; 4]; PARTS],
+        about: &str,
+    ) -> Result<(), String> {
+        let row = &channel.name.to_lowercase();
+        if row == "resend" {
+            return Err("the data pack has a function of that name already; rename the channel".into());
+        } else if row.len() > NAME_BYTES {
+            return Err(format!("its name is over the limit of {NAME_BYTES} characters"));
+        }
+        self.row(row, colours, about);
+        self.add(row, about, &filled(template!("channel"), &[("ROW", row)]));
+        for (name, value) in ["off", "on"].into_iter().zip(ends) {
+            word::word(value)?;
+            self.add(&format!("{row}/{name}"), about, &format!("function @NS@:{row} {{value:{value}d}}\n"));
+        }
+        let rest = word::word(channel.initial).unwrap_or(NO_VALUE);
+        self.keep_up(row, rest);
+        _ = writeln!(self.reset, "execute if score @s @NS@.value.{row} {IS_SET} run function @NS@:_/set/{row}");
+        if let Some(followed) = &channel.score {
+            let (holder, scale) = (followed.holder.as_deref().unwrap_or("@s"), followed.scale.unwrap_or(1.0));
+            let (score, seen) = (format!("{holder} {}", followed.objective), format!("@NS@.seen.{row}"));
+            let value = format!(
+                "execute store result storage @NS@:signal value double {scale} run scoreboard players get @s {seen}"
+            );
+            self.follow(row, &score, &value, rest, about);
+            self.add(
+                &format!("_/unfollow/{row}"),
+                about,
+                &filled(template!("unfollow"), &[("ROW", row), ("REST", &rest)]),
+            );
+            let is_gone = format!("if score @s {seen} {IS_SET} unless score {score} {IS_SET}");
+            _ = writeln!(self.follow, "execute as @a {is_gone} run function @NS@:_/unfollow/{row}");
+            _ = writeln!(self.reset, "scoreboard players reset @s {seen}");
+        }
+        Ok(())
+    }
+
+    /// The trigger's score is the state itself: an odd one mutes.
+    fn mute(&mut self, mute: &str, colours: [[u8; 4]; PARTS], about: &str) {
+        let (row, trigger) = (&format!("_{mute}"), format!("@NS@.{mute}"));
+        self.row(row, colours, about);
+        self.keep_up(row, 0);
+        _ = writeln!(self.objectives, "scoreboard objectives add {trigger} trigger");
+        _ = writeln!(self.follow, "scoreboard players enable @a {trigger}");
+        let value = format!(
+            "scoreboard players set #2 @NS@.work 2
+scoreboard players operation #odd @NS@.work = @s {trigger}
+execute store result storage @NS@:signal value double 1 run scoreboard players operation #odd @NS@.work %= #2 @NS@.work"
+        );
+        self.follow(row, &format!("@s {trigger}"), &value, 0, about);
+        let is_on = format!("unless score @s @NS@.busy matches 1.. if score @s @NS@.value.{row} matches 1..");
+        _ = writeln!(self.mutes, "execute {is_on} run scoreboard players set @s @NS@.due.{row} 9");
+    }
+
+    fn shared(&mut self, signals: &Signals, reset: &str, about: &str) {
+        let camera =
+            signals.camera.map_or(String::new(), |colour| filled(template!("camera"), &[("COLOUR", &argb(colour))]));
+        let parts: String = (0..PARTS).map(|part| filled(template!("part"), &[("PART", &part)])).collect();
+        let functions = [
+            ("resend", template!("resend").into()),
+            (reset, filled(template!("reset"), &[("NO_VALUE", &NO_VALUE), ("CHANNELS", &self.reset)])),
+            ("_/load", filled(template!("load"), &[("OBJECTIVES", &self.objectives)])),
+            ("_/tick", filled(template!("tick"), &[("FOLLOW", &self.follow), ("CAMERA", &camera)])),
+            ("_/wake", filled(template!("wake"), &[("MUTES", &self.mutes)])),
+            ("_/calls", format!("scoreboard players remove @s @NS@.busy 1\n{}", self.calls)),
+            ("_/send_all", self.send_all.clone()),
+            ("_/heartbeat", self.heartbeat.clone()),
+            ("_/encode", encode()),
+            ("_/signal", filled(template!("signal"), &[("PARTS", &parts)])),
+            ("_/spawn", template!("spawn").into()),
+            ("_/join", template!("join").into()),
+            ("_/respawn", template!("respawn").into()),
+            ("_/portal", template!("portal").into()),
+            ("_/arrive", template!("arrive").into()),
+            ("_/restore", template!("restore").into()),
+        ];
+        functions.into_iter().for_each(|(name, text)| self.add(name, about, &text));
     }
 }
 
-fn colours(address: &Address) -> String {
-    let set = |(part, colour)| format!("scoreboard players set #colour{part} @NS@.work {}\n", argb(colour));
-    address.colours(0, 0).into_iter().enumerate().map(set).collect()
-}
-
-/// [`signal::word`], in commands.
+/// [`word::word`], in commands.
 fn encode() -> String {
     let fits = format!("score #word @NS@.work matches {}..{}", -MANTISSA_END, MANTISSA_END - 1);
     let scaled = |tier| {
-        format!("store result score #word @NS@.work run data get storage @NS@:signal value {}", signal::scale(tier))
+        format!("store result score #word @NS@.work run data get storage @NS@:signal value {}", word::scale(tier))
     };
     let coarser = (1..TIERS).map(|tier| {
         let (step, scaled) = (format!("scoreboard players set #tier @NS@.work {}", 2 * tier), scaled(tier));
         format!("execute unless {fits} run {step}\nexecute unless {fits} {scaled}\n")
     });
     let coarser: String = coarser.collect();
-    filled(
-        include_str!("functions/encode.mcfunction"),
-        &[("FINEST", &scaled(0)), ("COARSER", &coarser.trim_end()), ("FITS", &fits)],
-    )
-}
-
-fn signal() -> String {
-    let parts: String =
-        (0..PARTS).map(|part| filled(include_str!("functions/part.mcfunction"), &[("PART", &part)])).collect();
-    filled(include_str!("functions/signal.mcfunction"), &[("PARTS", &parts)])
-}
-
-pub fn commands(Directory { namespace, channels, .. }: &Directory, markers: &Markers) -> Vec<String> {
-    let mut lines = Vec::new();
-    for (Address { name, off, on, .. }, channel) in channels.iter().zip(&markers.table.channels) {
-        let input = channel.input(0.0, Default::default()).ok();
-        let call = format!("/function {namespace}:{name}");
-        lines.push(format!("# {}", channel.name));
-        if input.is_some_and(|input| input.drive.op.wraps() || input.from.is_some()) {
-            // The top of a circle is its bottom, and a flash is fired towards where it rests.
-            let value =
-                if input.is_some_and(|input| input.from.is_some()) { channel.initial } else { off + (on - off) / 4.0 };
-            lines.extend([format!("{call} {{value:{}}}", number(value)), format!("{call}/off")]);
-        } else {
-            let half_way = number(off.midpoint(*on));
-            lines.extend([format!("{call}/on"), format!("{call} {{value:{half_way}}}"), format!("{call}/off")]);
-        }
-        for marker in channel.all_markers() {
-            let (red, green, alpha) = (markers.table.marker_red, marker.green, marker.alpha);
-            lines.push(format!("# or with no data pack, by the marker ({red}, {green}, BLUE, {alpha})"));
-        }
-    }
-    if !channels.is_empty() {
-        lines.extend(["# after a rejoin or a resource reload".into(), format!("/function {namespace}:resend")]);
-    }
-    lines
-}
-
-/// As the game reads it, which takes a whole number for an `int`.
-fn number(value: f64) -> String {
-    if value.abs() < 1e9 { value.to_string() } else { format!("{value}d") }
+    filled(template!("encode"), &[("FINEST", &scaled(0)), ("COARSER", &coarser.trim_end()), ("FITS", &fits)])
 }

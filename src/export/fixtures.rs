@@ -3,7 +3,9 @@
 use super::{
     picture::{MAIN, Texture},
     program::{Pass, Program, any, float},
+    signals::Signals,
     versions::Era,
+    word::NO_VALUE,
 };
 use crate::{
     channel::{
@@ -22,28 +24,48 @@ fn marker_layer(era: Era) -> Texture {
 }
 
 /// One that can read marker pixels in `markers`, and channels in `data`.
-fn marker_program(graph: &Graph, era: Era, data: Texture, markers: Texture) -> Program<'_> {
+fn marker_program<'a>(graph: &'a Graph, signals: &Signals, era: Era, data: Texture, markers: Texture) -> Program<'a> {
     let mut program = Program::bare(graph, era);
     program.bind_as("previous", data);
     program.bind_as("markers", markers);
     program.declarations.extend([layout::WGSL, include_str!("shaders/signals.wgsl")]);
-    _ = writeln!(program.declarations, "const CHANNELS = {};", graph.channels.channels.len());
+    let rows =
+        [("CHANNELS", signals.channels), ("CLEAR_ROW", signals.clear_row()), ("CAMERA_ROW", signals.camera_row())];
+    let figures = rows.into_iter().chain(signals.layout(era));
+    program.declarations.extend(figures.map(|(name, figure)| format!("const {name} = {figure};\n")));
     program
 }
 
-pub fn advance_channels(graph: &Graph, era: Era) -> Pass {
-    let mut program = marker_program(graph, era, Texture::LastData, marker_layer(era));
-    let (red, shares_the_scene) = (graph.channels.marker_red, !era.has_layers());
+pub fn advance_channels(graph: &Graph, signals: &Signals, era: Era) -> Pass {
+    let mut program = marker_program(graph, signals, era, Texture::LastData, marker_layer(era));
+    let (red, has_layers) = (graph.channels.marker_red, era.has_layers());
     let cases: String = (1..).zip(&graph.channels.channels).map(|(row, channel)| rule(row, channel)).collect();
     _ = write!(
         program.declarations,
-        "const COLUMNS = {COLUMNS}; const MARKER_RED = {red}u; const SHARES_THE_SCENE = {shares_the_scene};
-        fn rule_of(row: i32, green: u32) -> Rule {{ var rule: Rule; switch row {{ {cases} default {{}} }} return rule; }}
-        {}",
-        include_str!("shaders/channels.wgsl")
+        "const COLUMNS = {COLUMNS}; const MARKER_RED = {red}u; const HAS_LAYERS = {has_layers}; const NO_VALUE = {NO_VALUE};
+        fn rule_of(row: i32, green: u32) -> Rule {{
+            var rule = Rule(0.0, vec2f(0.0, 1.0), vec4u(), vec4u()); switch row {{ {cases} default {{}} }} return rule;
+        }}
+        {}{}",
+        include_str!("shaders/channels.wgsl"),
+        camera(signals, era)
     );
     program.body += "c = advance(uv);";
     program.finish(Texture::Data, "channels", "Takes in markers, and advances the channels.")
+}
+
+fn camera(signals: &Signals, era: Era) -> String {
+    let position =
+        if era.knows_the_cameras_position() { "vec3f(postfx_camera_block) - postfx_camera_offset" } else { "vec3f()" };
+    match signals.camera {
+        None => "fn camera_word(column: i32) -> u32 { return 0u; }".into(),
+        Some(_) => format!(
+            "var<private> postfx_camera_block: vec3i; var<private> postfx_camera_offset: vec3f;
+            fn camera_position() -> vec3f {{ return {position}; }}
+            {}",
+            include_str!("shaders/camera.wgsl")
+        ),
+    }
 }
 
 fn rule(row: usize, channel: &Channel) -> String {
@@ -71,11 +93,11 @@ pub fn keep_channels(graph: &Graph, era: Era) -> Pass {
 }
 
 /// Each draws a few rows or a corner, into `spare` or back, and nothing while no marker shows.
-pub fn hide_markers(graph: &Graph, era: Era, spare: Texture) -> Vec<Pass> {
-    let steps =
-        [("hide", marker_layer(era), spare, "without_markers"), ("paste", spare, marker_layer(era), "marker_texel")];
-    let pass = |(verb, from, to, colour), kind| {
-        let mut program = marker_program(graph, era, Texture::Data, from);
+pub fn hide_markers(graph: &Graph, signals: &Signals, era: Era, spare: Texture) -> Vec<Pass> {
+    let steps = [("hide", marker_layer(era), spare), ("paste", spare, marker_layer(era))];
+    let pass = |(verb, from, to), kind| {
+        let colour = if verb == "hide" { format!("without_{kind}") } else { "marker_texel".into() };
+        let mut program = marker_program(graph, signals, era, Texture::Data, from);
         program.declarations += include_str!("shaders/hide.wgsl");
         program.declarations += "var<private> pixels: vec4f;";
         _ = writeln!(program.vertex, "pixels = vec4f({kind}_area());");
@@ -86,7 +108,7 @@ pub fn hide_markers(graph: &Graph, era: Era, spare: Texture) -> Vec<Pass> {
         _ = write!(program.body, "c = {colour}(vec2i(pixels.xy + uv * pixels.zw));");
         program.finish(to, &format!("{verb}_{kind}"), "Replaces marker pixels by their neighbours.")
     };
-    steps.into_iter().flat_map(|step| ["plain", "signal"].map(|kind| pass(step, kind))).collect()
+    ["plain", "signal"].into_iter().flat_map(|kind| steps.map(|step| pass(step, kind))).collect()
 }
 
 /// What the stock `transparency` effect does, which ours replaces. From 26.3 it only makes the picture opaque.

@@ -35,7 +35,8 @@ pub fn location(era: Era, number: impl std::fmt::Display) -> String {
     if era.has_vulkan_rules() { format!("layout(location = {number}) ") } else { String::new() }
 }
 
-pub fn translate(pass: &Pass, era: Era) -> Result<Shaders<'_>> {
+/// `about` heads each shader, as a comment.
+pub fn translate<'a>(pass: &'a Pass, about: &str, era: Era) -> Result<Shaders<'a>> {
     let blamed = |cause: String| match pass.blame.first() {
         Some((_, span)) => span.error(format!("cannot export {}: {cause}", pass.about)),
         None => format!("cannot export the pass `{}`: {cause}", pass.name).into(),
@@ -44,7 +45,7 @@ pub fn translate(pass: &Pass, era: Era) -> Result<Shaders<'_>> {
     validate(&module).map_err(blamed)?;
     let mut texts = Vec::new();
     for stage in [ShaderStage::Vertex, ShaderStage::Fragment] {
-        let text = for_the_game(&write(module.clone(), stage).map_err(blamed)?, pass, era);
+        let text = for_the_game(&write(module.clone(), stage).map_err(blamed)?, pass, about, era);
         // Our own passes include the game's files, and the tests compile them.
         if !pass.blame.is_empty() {
             compile(&text, stage, era).map_err(blamed)?;
@@ -182,16 +183,13 @@ fn missing_name(function: MathFunction) -> Option<&'static str> {
     })
 }
 
-fn for_the_game(naga_text: &str, pass: &Pass, era: Era) -> String {
-    // A user's name must not end the comment, nor read as a directive.
-    let about: String =
-        pass.about.chars().map(|c| if c.is_ascii_alphanumeric() || ".,`_'".contains(c) { c } else { ' ' }).collect();
-    let mut text =
-        format!("{}// {about}\n// Written by postfx export. Edit the pipeline, not this file.\n\n", header(era));
+fn for_the_game(naga_text: &str, pass: &Pass, about: &str, era: Era) -> String {
+    let mut text = format!("{}// {about}\n\n", header(era));
     for line in naga_text.lines().filter(|line| !line.is_empty()) {
         let varying = line.strip_suffix(';').and_then(|line| line.split_once(" _vs2fs_location"));
         _ = match (line, varying) {
             ("float postfx_game_time = 0.0;", _) => writeln!(text, "{} <minecraft:globals.glsl>", include(era)),
+            ("ivec3 postfx_camera_block = ivec3(0);" | "vec3 postfx_camera_offset = vec3(0.0);", _) => Ok(()),
             ("layout(location = 0) in vec3 _p2vs_location0;", _) => writeln!(text, "in vec3 Position;"),
             ("layout(location = 0) out vec4 _fs2p_location0;", _) => {
                 writeln!(text, "{}out vec4 fragColor;", location(era, 0))
@@ -210,6 +208,8 @@ fn for_the_game(naga_text: &str, pass: &Pass, era: Era) -> String {
     }
     let names = [
         ("postfx_game_time", "GameTime"),
+        ("postfx_camera_block", "CameraBlockPos"),
+        ("postfx_camera_offset", "CameraOffset"),
         ("_p2vs_location0", "Position"),
         ("_fs2p_location0", "fragColor"),
         ("_vs2fs_location", "postfx_varying"),

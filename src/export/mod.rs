@@ -2,30 +2,38 @@
 //!
 //! `verdict` refuses what the game cannot draw. `schedule` turns the planner's chains into passes that each decide
 //! for themselves whether to draw, `chain` and `fixtures` write their WGSL, and `glsl` translates it. `resource_pack`
-//! and `data_pack` make the files, and `output` puts them on the disk.
+//! and `data_pack` make the files, which `signals` ties together, and `output` puts them on the disk.
 
 mod chain;
 mod data_pack;
 mod fixtures;
 mod glsl;
-mod markers;
-pub mod output;
+mod merge;
+mod namespace;
+mod origin;
+mod output;
+mod particle_shader;
 mod picture;
 mod program;
+mod record;
 mod resource_pack;
 mod sampling;
 mod schedule;
+mod signals;
 mod targets;
+mod usage;
 mod verdict;
 mod versions;
+mod word;
 
-pub use data_pack::Namespace;
+pub use namespace::Namespace;
+pub use output::Output;
 pub use versions::Versions;
 
 use crate::{
-    channel::signal::{DIRECTORY_FILE, Directory},
     error::Result,
     graph::Graph,
+    pack::data::{COMPANION_FILE, Companion},
     shader_ir::on_deep_stack,
 };
 use indexmap::IndexSet;
@@ -35,8 +43,8 @@ use std::collections::BTreeMap;
 pub type Files = BTreeMap<String, Vec<u8>>;
 
 pub struct Export {
-    pub resource_pack: Files,
-    pub data_pack: Files,
+    /// The resource pack and the data pack.
+    pub packs: [Files; 2],
     /// What is emulated or assumed.
     pub notes: Notes,
     /// Lines to paste, and comments.
@@ -54,27 +62,38 @@ impl Export {
             );
         }
         let (eras, mut notes) = (versions.eras()?, Notes::new());
-        let markers = markers::Markers::new(&graph.channels)?;
-        let directory =
-            Directory { version: Directory::VERSION, namespace: namespace.to_string(), channels: markers.addresses() };
-        let mut data_pack = data_pack::functions(&directory)?;
-        let mut commands = data_pack::commands(&directory, &markers);
+        let (signals, origin) = (signals::Signals::new(graph)?, origin::Origin::new(graph, title));
+        let mut data_pack = data_pack::files(graph, &signals, namespace, &origin)?;
+        let mut commands = usage::commands(graph, &signals, namespace);
         if eras.iter().any(|part| part.era.has_layers()) {
             commands.insert(
                 0,
                 "# up to 26.2, each player needs Fabulous graphics, later called Improved Transparency".into(),
             );
         }
-        let by_era = on_deep_stack(|| {
-            let files = |part: &versions::Part| resource_pack::files(graph, &markers, part.era, namespace, &mut notes);
-            eras.iter().map(files).collect()
-        })?;
+        let pack = resource_pack::ResourcePack {
+            graph: &signals.with_mutes(graph),
+            signals: &signals,
+            namespace,
+            origin: &origin,
+        };
+        let by_era = on_deep_stack(|| eras.iter().map(|part| pack.files(part.era, &mut notes)).collect())?;
         let (mut resource_pack, overlays) = versions::overlay(&eras, by_era);
-        resource_pack.insert(DIRECTORY_FILE.into(), json_file(&serde_json::json!(directory)));
-        let [resources, data] = versions.descriptions(&format!("{title}, exported by postfx"), &overlays);
-        resource_pack.insert(output::DESCRIPTION.into(), json_file(&resources));
-        data_pack.insert(output::DESCRIPTION.into(), json_file(&data));
-        Ok(Self { resource_pack, data_pack, notes, commands })
+        let copy =
+            data_pack.iter().map(|(path, bytes)| (path.clone(), String::from_utf8_lossy(bytes).into())).collect();
+        let (version, about) = (Companion::VERSION, origin.of_all());
+        let companion = Companion {
+            about: about.clone(),
+            version,
+            namespace: namespace.to_string(),
+            camera: signals.camera,
+            data_pack: copy,
+        };
+        resource_pack.insert(COMPANION_FILE.into(), json_file(&serde_json::json!(companion)));
+        let [resources, data] = versions.descriptions(&format!("{title}, exported by postfx"), &about, &overlays);
+        resource_pack.insert(merge::DESCRIPTION.into(), json_file(&resources));
+        data_pack.insert(merge::DESCRIPTION.into(), json_file(&data));
+        Ok(Self { packs: [resource_pack, data_pack], notes, commands })
     }
 }
 

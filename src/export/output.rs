@@ -1,163 +1,157 @@
-//! Puts packs on the disk. It replaces and removes only files that an earlier export wrote, and nobody changed since.
+//! Puts packs on the disk, among a map's own files. It never removes or replaces one of those without a copy.
 
-use super::{Files, json_file};
+use super::{
+    Files, Namespace, merge,
+    particle_shader::{self, Stage},
+    record::{Found, Record, read},
+};
 use crate::{
-    channel::stable_hash,
-    error::Result,
-    limits,
+    error::{Faults, Result},
     pictures::{cannot_write, write_whole},
 };
-use serde::{Deserialize, Serialize};
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::BTreeSet,
     fs,
-    io::{self, Cursor, Write},
-    path::{Component, Path, PathBuf},
+    io::{Cursor, Write},
+    path::{Path, PathBuf},
 };
 
-pub const DESCRIPTION: &str = "pack.mcmeta";
-const RECORD: &str = ".postfx-export.json";
+const HOMES: [&str; 2] = ["resourcepack", "datapack"];
+const BACKUPS: &str = "postfx-backup";
 
-#[derive(Default, Deserialize, Serialize)]
-struct Record {
-    version: u32,
-    /// The hash of each file as it was written, by its path in the folder.
-    files: BTreeMap<String, String>,
+pub struct Output<'a> {
+    pub folder: &'a Path,
+    pub namespace: &'a Namespace,
+    pub as_zips: bool,
+    pub force: bool,
 }
 
-fn hash(bytes: &[u8]) -> String {
-    format!("{:016x}", stable_hash(bytes))
-}
-
-#[derive(PartialEq)]
-enum Found {
-    Nothing,
-    /// As an export left it.
-    Ours,
-    Theirs,
-}
-
-impl Record {
-    /// One that cannot be read vouches for no file.
-    fn read(folder: &Path) -> Self {
-        let record = read(&folder.join(RECORD)).and_then(|bytes| serde_json::from_slice::<Self>(&bytes).ok());
-        let mut record = record.filter(|record| record.version == 1).unwrap_or(Self { version: 1, ..Self::default() });
-        record.files.retain(|path, _| Path::new(path).components().all(|part| matches!(part, Component::Normal(_))));
-        record
-    }
-
-    fn find(&self, folder: &Path, path: &str) -> Found {
-        let file = folder.join(path);
-        let is_unchanged = |ours: &String| read(&file).is_some_and(|bytes| hash(&bytes) == *ours);
-        match file.symlink_metadata() {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Found::Nothing,
-            Ok(there) if there.is_file() && self.files.get(path).is_some_and(is_unchanged) => Found::Ours,
-            _ => Found::Theirs,
-        }
-    }
-
-    /// Removes, and forgets, the files of an earlier export that are stale.
-    fn sweep(&mut self, folder: &Path, is_stale: impl Fn(&str) -> bool) -> Result<()> {
-        for path in self.files.keys().filter(|path| is_stale(path)) {
-            match self.find(folder, path) {
-                Found::Ours => remove(folder, path)?,
-                Found::Theirs if !path.ends_with(DESCRIPTION) => {
-                    log::warn!("kept {}, which you changed and the pack no longer needs", folder.join(path).display())
-                }
-                _ => {}
+impl Output<'_> {
+    /// Takes the resource pack and the data pack, and gives where each is. After a clash nothing has changed.
+    pub fn write(&self, packs: [Files; 2]) -> Result<[PathBuf; 2]> {
+        let (folder, mut files) = (self.folder, Files::new());
+        let homes = HOMES.map(|name| if self.as_zips { format!("{name}.zip") } else { name.into() });
+        for (home, pack) in homes.iter().zip(packs) {
+            if self.as_zips {
+                files.insert(home.clone(), zipped(&pack).map_err(|error| cannot_write(&folder.join(home), error))?);
+            } else {
+                files.extend(pack.into_iter().map(|(path, bytes)| (format!("{home}/{path}"), bytes)));
             }
         }
-        self.files.retain(|path, _| !is_stale(path));
-        Ok(())
+        if folder.metadata().is_ok_and(|there| !there.is_dir()) {
+            return Err(cannot_write(folder, "it is not a folder"));
+        }
+        let mut record = Record::read(folder);
+        let own_shaders =
+            particle_shader::STAGES.each_ref().map(|stage| self.leave_own_shaders(stage, &record, &mut files));
+        let merged = self.merge(&record, &mut files)?;
+        let at_risk = files.iter().filter(|(path, bytes)| !merged.contains(*path) && !holds(&folder.join(path), bytes));
+        let at_risk: BTreeSet<_> = at_risk.map(|(path, _)| path.clone()).chain(self.rivals(&files)).collect();
+        let is_in_the_way =
+            |path: &String| !own_shaders.concat().contains(path) && record.find(folder, path) == Found::Theirs;
+        self.make_way(&at_risk.into_iter().filter(is_in_the_way).collect::<Vec<_>>())?;
+
+        record.sweep(folder, |path| {
+            !files.contains_key(path) && homes.iter().any(|home| Path::new(path).starts_with(home))
+        })?;
+        let outcome: Result<()> = files.iter().try_for_each(|(path, bytes)| {
+            if !holds(&folder.join(path), bytes) {
+                save(&folder.join(path), bytes)?;
+                merged.get(path).inspect(|_| log::info!("merged into your {}", folder.join(path).display()));
+            }
+            record.note(path, Some(&bytes[..]).filter(|_| !merged.contains(path)));
+            Ok(())
+        });
+        // Even after a failure, so that the next export knows what is ours.
+        outcome.and(record.save(folder))?;
+        for (stage, paths) in particle_shader::STAGES.iter().zip(own_shaders) {
+            paths.iter().for_each(|path| self.ask_for_the_call(stage, &folder.join(path)));
+        }
+        Ok(homes.map(|home| folder.join(home)))
     }
-}
 
-fn read(path: &Path) -> Option<Vec<u8>> {
-    path.metadata()
-        .ok()
-        .filter(|file| file.is_file() && file.len() <= 2 * limits::IMAGE_BYTES)
-        .and_then(|_| fs::read(path).ok())
-}
+    /// Each place where the resource pack may hold one of the game's files: in itself, or in any overlay.
+    fn places(&self, asset: &str) -> impl Iterator<Item = String> {
+        let entries = fs::read_dir(self.folder.join(HOMES[0])).into_iter().flatten().flatten();
+        let overlays = entries.filter_map(|entry| Some(format!("{}/{}", HOMES[0], entry.file_name().to_str()?)));
+        let places = overlays.chain([HOMES[0].into()]).map(move |root| format!("{root}/{asset}"));
+        places.filter(|path| self.folder.join(path).is_file())
+    }
 
-/// Gives where each pack is. After a clash nothing has changed.
-pub fn write(folder: &Path, packs: [(&str, Files); 2], as_zips: bool, force: bool) -> Result<[PathBuf; 2]> {
-    let homes = packs.each_ref().map(|(name, _)| if as_zips { format!("{name}.zip") } else { (*name).into() });
-    let mut files = Files::new();
-    for (home, (_, pack)) in homes.iter().zip(packs) {
-        if as_zips {
-            files.insert(home.clone(), zipped(&pack).map_err(|error| cannot_write(&folder.join(home), error))?);
-        } else {
-            files.extend(pack.into_iter().map(|(path, bytes)| (format!("{home}/{path}"), bytes)));
+    /// The files that would cover, or be covered by, one of the game's that we replace.
+    fn rivals(&self, files: &Files) -> BTreeSet<String> {
+        let assets = files.keys().filter_map(|path| Some(&path[path.find("/assets/minecraft/")? + 1..]));
+        assets.flat_map(|asset| self.places(asset)).filter(|path| !files.contains_key(path)).collect()
+    }
+
+    /// Gives the map's own particle shaders of a stage. Ours stay only for the versions that those do not serve.
+    fn leave_own_shaders(&self, stage: &Stage, record: &Record, files: &mut Files) -> Vec<String> {
+        let asset = format!("{}/{}", particle_shader::FOLDER, stage.file);
+        let is_needed = files.keys().any(|path| path.ends_with(&asset));
+        let is_own = |path: &String| {
+            is_needed && !record.has(path) && files.get(path).is_none_or(|ours| !holds(&self.folder.join(path), ours))
+        };
+        let own: Vec<_> = self.places(&asset).filter(is_own).collect();
+        let serves_all = own.contains(&format!("{}/{asset}", HOMES[0]));
+        files.retain(|path, _| !(own.contains(path) || (serves_all && path.ends_with(&asset))));
+        own
+    }
+
+    fn ask_for_the_call(&self, Stage { include, call, place, .. }: &Stage, shader: &Path) {
+        let text = crate::assets::decode_text(&read(shader).unwrap_or_default());
+        let include = format!("<{}:{include}>", self.namespace);
+        if !text.contains(&include) || !text.contains(call.split('(').next().unwrap_or(call)) {
+            let directive = if text.contains("#include") { "#include" } else { "#moj_import" };
+            log::warn!(
+                "{} is yours, and no channel works until it has these two lines, the second {place} in `main`:\n  \
+                {directive} {include}\n  {call}",
+                shader.display()
+            );
         }
     }
-    if folder.metadata().is_ok_and(|there| !there.is_dir()) {
-        return Err(cannot_write(folder, "it is not a folder"));
-    }
-    let mut record = Record::read(folder);
-    if !force {
-        give_way(folder, &record, &mut files)?;
-    }
-    record.sweep(folder, |path| {
-        !files.contains_key(path) && homes.iter().any(|home| Path::new(path).starts_with(home))
-    })?;
-    let outcome: Result<()> = files.iter().try_for_each(|(path, bytes)| {
-        if !holds(&folder.join(path), bytes) {
-            save(&folder.join(path), bytes)?;
+
+    /// Puts the user's files with our additions in place of ours, and gives their paths.
+    fn merge(&self, record: &Record, files: &mut Files) -> Result<BTreeSet<String>> {
+        let (mut merged, mut faults) = (BTreeSet::new(), Faults::default());
+        for (path, ours) in files.iter_mut().filter(|(path, _)| merge::can_merge(path)) {
+            let (file, home) = (self.folder.join(path), path.split('/').next().unwrap_or_default());
+            let theirs = read(&file).filter(|theirs| theirs != ours && record.find(self.folder, path) == Found::Theirs);
+            let was_ours = |inside: &str| record.has(&format!("{home}/{inside}"));
+            let both = theirs.map(|theirs| merge::merged(&file, &theirs, ours, home == HOMES[1], was_ours));
+            if let Some(both) = both.and_then(|both| faults.keep(both)) {
+                *ours = both;
+                merged.insert(path.clone());
+            }
         }
-        record.files.insert(path.clone(), hash(bytes));
+        let checked = faults
+            .check()
+            .map_err(|error| error.within("a file that the export must add to; mend it, or replace it with --force"));
+        if self.force { Ok(merged) } else { checked.map(|()| merged) }
+    }
+
+    /// Fails if files of the user's are in the way, unless they may be moved aside.
+    fn make_way(&self, theirs: &[String]) -> Result<()> {
+        if !self.force && !theirs.is_empty() {
+            let list: String = theirs.iter().map(|path| format!("\n  {}", self.folder.join(path).display())).collect();
+            let head = "nothing was written, since these files are not from an export, or were changed after it";
+            return Err(format!("{head}; move them, or let --force move them into `{BACKUPS}`:{list}").into());
+        }
+        let mut backups = (1_u32..).map(|number| self.folder.join(BACKUPS).join(number.to_string()));
+        let backup = backups.find(|backup| backup.symlink_metadata().is_err()).unwrap_or_default();
+        for (file, copy) in theirs.iter().map(|path| (self.folder.join(path), backup.join(path))) {
+            let moved = fs::create_dir_all(crate::assets::folder_of(&copy)).and_then(|()| fs::rename(&file, &copy));
+            moved.map_err(|error| cannot_write(&copy, error))?;
+            log::warn!("moved your {} to {}", file.display(), copy.display());
+        }
         Ok(())
-    });
-    // Even after a failure, so that the next export knows what is ours.
-    outcome.and(save(&folder.join(RECORD), &json_file(&serde_json::json!(record))))?;
-    Ok(homes.map(|home| folder.join(home)))
+    }
 }
 
 fn holds(path: &Path, bytes: &[u8]) -> bool {
     read(path).is_some_and(|there| there == bytes)
 }
 
-/// Fails if files of the user's are in the way. Where theirs can stay, ours is taken out of `files`.
-fn give_way(folder: &Path, record: &Record, files: &mut Files) -> Result<()> {
-    let changing = files.iter().filter(|(path, bytes)| !holds(&folder.join(path), bytes)).map(|(path, _)| path.clone());
-    let at_risk: BTreeSet<_> = changing.chain(rivals(folder, files)).collect();
-    let (kept, clashes): (Vec<_>, Vec<_>) = at_risk
-        .into_iter()
-        .filter(|path| record.find(folder, path) == Found::Theirs)
-        .partition(|path| files.get(path).is_some_and(|ours| can_keep_description(folder, path, ours)));
-    if !clashes.is_empty() {
-        let list: String = clashes.iter().map(|path| format!("\n  {}", folder.join(path).display())).collect();
-        let head = "nothing was written, since these files are not from an export, or were changed after it";
-        return Err(format!("{head}; move them, or overwrite them with --force:{list}").into());
-    }
-    for path in kept {
-        files.remove(&path);
-        log::warn!("kept your {}; see that its formats cover the game version", folder.join(path).display());
-    }
-    Ok(())
-}
-
-/// Where a pack may hold one of the game's files that we replace, under or over ours: in itself, or in any overlay.
-fn rivals(folder: &Path, files: &Files) -> Vec<String> {
-    let mut rivals = Vec::new();
-    for (inside, asset) in files.keys().filter_map(|path| path.split_once("/assets/minecraft/")) {
-        let pack = inside.split('/').next().unwrap_or_default();
-        let entries = fs::read_dir(folder.join(pack)).into_iter().flatten().flatten();
-        let overlays = entries.filter_map(|entry| Some(format!("{pack}/{}", entry.file_name().to_str()?)));
-        rivals.extend(overlays.chain([pack.into()]).map(|root| format!("{root}/assets/minecraft/{asset}")));
-    }
-    rivals.retain(|path| !files.contains_key(path) && folder.join(path).is_file());
-    rivals
-}
-
-/// A map's own `pack.mcmeta` serves as well as ours, unless overlays hang on either.
-fn can_keep_description(folder: &Path, path: &str, ours: &[u8]) -> bool {
-    let has_no_overlays = |bytes: &[u8]| !String::from_utf8_lossy(bytes).contains("\"overlays\"");
-    path.ends_with(DESCRIPTION)
-        && has_no_overlays(ours)
-        && read(&folder.join(path)).is_some_and(|theirs| has_no_overlays(&theirs))
-}
-
-fn save(path: &Path, bytes: &[u8]) -> Result<()> {
+pub(super) fn save(path: &Path, bytes: &[u8]) -> Result<()> {
     // A link leads out of the pack, to a file that is not ours to replace.
     if path.is_symlink() {
         fs::remove_file(path).map_err(|error| cannot_write(path, error))?;
@@ -168,15 +162,6 @@ fn save(path: &Path, bytes: &[u8]) -> Result<()> {
         return written.inspect_err(|_| _ = fs::remove_file(path)).map_err(|error| cannot_write(path, error));
     }
     write_whole(path, |file| file.write_all(bytes).map_err(|error| cannot_write(path, error)))
-}
-
-/// With the folders that this leaves empty.
-fn remove(folder: &Path, path: &str) -> Result<()> {
-    fs::remove_file(folder.join(path))
-        .map_err(|error| format!("cannot remove {}: {error}", folder.join(path).display()))?;
-    let parents = Path::new(path).ancestors().skip(1).filter(|parent| parent.components().count() > 1);
-    _ = parents.into_iter().try_for_each(|parent| fs::remove_dir(folder.join(parent)));
-    Ok(())
 }
 
 /// With no date and no trace of the system, so that the same files give the same bytes.

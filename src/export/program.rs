@@ -78,17 +78,29 @@ impl<'a> Program<'a> {
         program.declarations = [&prelude, SUPPORT, include_str!("shaders/planes.wgsl")].concat();
         let word = |column: u32| format!("postfx_word(textureLoad(postfx_data, vec2i({column}, 0), 0))");
         let [elapsed, index, sides] = [3, 4, 5].map(|offset| word(COLUMNS + offset));
-        let crate::Camera { near, far, fov, .. } = Default::default();
-        let [near, far, fov] = [near, far, fov.to_radians()].map(|figure| float(figure.into()));
-        let identity = "mat4x4f(1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0)";
-        program.in_both_stages(&format!(
-            "frame.near = {near}; frame.far = {far}; frame.fov = {fov}; frame.view = {identity}; frame.index = {index};\n"
-        ));
+        program.in_both_stages(&format!("frame.index = {index};\n"));
         program.steady("frame.resolution.x", &format!("f32({sides} >> 16u)"));
         program.steady("frame.resolution.y", &format!("f32({sides} & 65535u)"));
         program.steady("frame.time", "decode_color(data_texel(0, 0))");
         program.steady("frame.delta", &format!("f32({elapsed}) / 1048576.0"));
         program
+    }
+
+    /// Fills in the frame's planes and field of view, and its `view` if that is wanted.
+    pub fn read_camera(&mut self, row: usize, wants_view: bool) {
+        _ = writeln!(self.declarations, "const POSTFX_CAMERA_ROW = {row};\n{}", include_str!("shaders/view.wgsl"));
+        for (member, part) in [("near", "y"), ("far", "z"), ("fov", "w")] {
+            self.steady(&format!("frame.{member}"), &format!("postfx_camera_floats(8).{part}"));
+        }
+        if wants_view {
+            self.in_both_stages("frame.view[3][3] = 1.0;\n");
+            for row in 0..3 {
+                _ = writeln!(self.vertex, "let postfx_view{row} = postfx_view_row({row});");
+                (0..4).for_each(|column| {
+                    self.steady(&format!("frame.view[{column}][{row}]"), &format!("postfx_view{row}[{column}]"))
+                });
+            }
+        }
     }
 
     pub fn in_both_stages(&mut self, statements: &str) {

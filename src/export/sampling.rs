@@ -1,7 +1,7 @@
 //! Reads a picture as our own samplers would. The game's have no wrap modes, and up to 1.21.10 one filter a target.
 
 use super::{
-    picture::{self, DATA_WIDTH, Picture, Source, Texture},
+    picture::{self, Picture, Source, Texture},
     program::{Program, float},
 };
 use crate::{
@@ -62,7 +62,7 @@ impl Program<'_> {
         } else {
             let inside = format!("clamp({} * {size}, vec2f(0.5), {size} - 0.5)", wrapped("uv"));
             let at = match (planes[0], own_size) {
-                (Texture::Data, _) => format!("{inside} / vec2f({DATA_WIDTH}, {size}.y)"),
+                (Texture::Data, _) => format!("{inside} / vec2f(textureDimensions(postfx_data))"),
                 // The game repeats these up to 1.21.10.
                 (Texture::Image(..), _) => format!("{inside} / {size}"),
                 (_, Size::SCREEN | Size::Fixed(_)) => wrapped("uv"),

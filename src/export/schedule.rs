@@ -8,6 +8,7 @@ use super::{
     Notes, chain, fixtures,
     picture::{self, MAIN, Picture, Source, Texture, Way},
     program::{Pass, Program, any},
+    signals::Signals,
     verdict::{PICTURE_TEXTURES, game_layer, judge, texture_count},
     versions::Era,
 };
@@ -36,7 +37,7 @@ pub struct Schedule {
     pub sizes: Vec<Option<[u32; 2]>>,
 }
 
-pub fn schedule(graph: &Graph, era: Era, notes: &mut Notes) -> Result<Schedule> {
+pub fn schedule(graph: &Graph, signals: &Signals, era: Era, notes: &mut Notes) -> Result<Schedule> {
     let setting = Setting::simple(ANY_SCREEN, Format::Rgba8);
     let surfaces = setting.surfaces(graph);
     let gates: Vec<_> = graph.gates.iter().map(graph::Gate::constant).collect();
@@ -54,7 +55,7 @@ pub fn schedule(graph: &Graph, era: Era, notes: &mut Notes) -> Result<Schedule> 
     let chains = fuse::chains(&flow).into_iter().flat_map(|nodes| split(&flow, nodes));
     let mut jobs: Vec<Job> = chains.map(|nodes| collapse::job(&flow, nodes, &switches)).collect();
     collapse::find_idle_feeders(&flow, &mut jobs);
-    let mut scheduler = Scheduler::new(&flow, era, &jobs);
+    let mut scheduler = Scheduler::new(&flow, signals, era, &jobs);
     for (index, job) in jobs.iter().enumerate() {
         scheduler.draw(job);
         scheduler.sources.retain(|version, _| scheduler.last_reader.get(version).is_some_and(|&last| last > index));
@@ -87,6 +88,7 @@ fn split(flow: &Flow, nodes: Vec<NodeId>) -> Vec<Vec<NodeId>> {
 
 struct Scheduler<'a> {
     flow: &'a Flow<'a>,
+    signals: &'a Signals,
     era: Era,
     /// The last job that reads each version. Results are read after them all.
     last_reader: HashMap<VersionId, usize>,
@@ -101,18 +103,19 @@ fn versions_read<'a>(flow: &Flow, job: &'a Job) -> impl Iterator<Item = VersionI
 }
 
 impl<'a> Scheduler<'a> {
-    fn new(flow: &'a Flow, era: Era, jobs: &[Job]) -> Self {
+    fn new(flow: &'a Flow, signals: &'a Signals, era: Era, jobs: &[Job]) -> Self {
         let graph = flow.graph;
         let readers = jobs
             .iter()
             .enumerate()
             .flat_map(|(index, job)| versions_read(flow, job).map(move |version| (version, index)));
         let last_reader = readers.chain(flow.results.iter().map(|result| (result.0, usize::MAX))).collect();
-        let passes = vec![fixtures::advance_channels(graph, era)];
-        let mut scheduler = Self { flow, era, last_reader, sources: BTreeMap::new(), passes, sizes: Vec::new() };
-        if !graph.channels.channels.is_empty() {
+        let passes = vec![fixtures::advance_channels(graph, signals, era)];
+        let mut scheduler =
+            Self { flow, signals, era, last_reader, sources: BTreeMap::new(), passes, sizes: Vec::new() };
+        if !signals.are_needless() {
             let spare = scheduler.texture(Size::SCREEN);
-            scheduler.passes.extend(fixtures::hide_markers(graph, era, spare));
+            scheduler.passes.extend(fixtures::hide_markers(graph, signals, era, spare));
         }
         let mut scene = MAIN;
         // The game leaves anything in the alpha of its picture.
@@ -233,8 +236,14 @@ impl<'a> Scheduler<'a> {
     fn write<'g>(&mut self, job: &Job, home: &Picture, idle: impl Iterator<Item = &'g Vec<usize>>) {
         let mut program = Program::new(self.flow.graph, self.era);
         program.idle = idle.map(|gates| program.all_off(gates, Texture::Data)).collect();
-        chain::write(&mut program, self.flow, job, &self.sources);
         let nodes = job.nodes.iter().map(|&node| &self.flow.graph.nodes[node]);
+        if nodes.clone().any(|node| node.reads_frame(|reads| &reads.camera)) {
+            program.read_camera(
+                self.signals.camera_row(),
+                nodes.clone().any(|node| node.reads_frame(|reads| &reads.view)),
+            );
+        }
+        chain::write(&mut program, self.flow, job, &self.sources);
         let blame: Vec<_> = nodes.clone().map(|node| (node.label.clone(), node.span.clone())).collect();
         let mut labels: Vec<_> = nodes.clone().map(|node| &*node.label).collect();
         labels.dedup();

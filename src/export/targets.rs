@@ -4,6 +4,7 @@ use super::{
     Namespace, argb,
     picture::{self, DATA_WIDTH, Texture},
     schedule::Schedule,
+    signals::Signals,
 };
 use crate::graph::{Format, Graph, Size};
 use serde_json::{Map, Value, json};
@@ -24,7 +25,12 @@ fn sized(size: Option<[u32; 2]>) -> Value {
 }
 
 impl<'a> Targets<'a> {
-    pub fn new(graph: &Graph, Schedule { passes, sizes }: &Schedule, namespace: &'a Namespace) -> Self {
+    pub fn new(
+        graph: &Graph,
+        signals: &Signals,
+        Schedule { passes, sizes }: &Schedule,
+        namespace: &'a Namespace,
+    ) -> Self {
         let mut targets = Self { namespace, temporary: HashMap::new(), declared: Map::new() };
         let used = || {
             let passes = passes.iter().enumerate();
@@ -55,9 +61,7 @@ impl<'a> Targets<'a> {
                     settings["clear_color"] = argb(clear).into();
                     settings
                 }
-                Texture::Data | Texture::LastData => {
-                    sized(Some([DATA_WIDTH, graph.channels.channels.len() as u32 + 1]))
-                }
+                Texture::Data | Texture::LastData => sized(Some([DATA_WIDTH, signals.data_height()])),
                 _ => continue,
             };
             targets.declared.insert(targets.id(texture), settings);

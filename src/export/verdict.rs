@@ -2,7 +2,6 @@
 
 use super::{Notes, fixtures::LAYERS, picture, versions::Era};
 use crate::{
-    Camera,
     error::{Faults, Result, brief},
     graph::{DEPTH, Graph, Layer, MAIN, Origin, Size, Version, VersionId},
     limits::GAME_TEXTURE_UNITS,
@@ -44,11 +43,15 @@ pub fn judge(flow: &Flow, era: Era, notes: &mut Notes) -> Result<()> {
         causes.iter().for_each(|cause| faults.add(node.span.error(format!("cannot export {}: {cause}", node.label))));
 
         let (pass, format) = (users_pass(&node.label), flow.surfaces[node.output].format);
-        if read.contains(&DEPTH) {
-            let Camera { near, far, fov, .. } = Camera::default();
-            notes.insert(format!(
-                "{pass} reads depth, and assumes a camera with planes at {near} and {far} and a view of {fov} degrees"
-            ));
+        if node.reads_frame(|reads| &reads.camera) {
+            notes.insert(format!("{pass} reads the camera, so the data pack keeps a particle alive that carries it"));
+        }
+        if node.reads_frame(|reads| &reads.view) && !era.knows_the_cameras_position() {
+            let cause = "before 1.21.11 the game tells which way the camera looks, but not where it is";
+            notes.insert(format!("{pass} reads `frame.view`: {cause}, so places in the world count from the camera"));
+        }
+        if node.reads_frame(|reads| &reads.scroll) {
+            notes.insert(format!("{pass} reads `frame.scroll`: in the game that is always 0"));
         }
         if let planes @ 2.. = picture::planes(format) {
             notes.insert(format!(

@@ -3,20 +3,28 @@
 use super::Files;
 use crate::{
     error::Result,
-    pack::version::{Format, RELEASES, Release, Version},
+    pack::{
+        meta::Formats,
+        version::{FIRST_WITH_MINOR, Format, RELEASES, Release, Version},
+    },
 };
 use serde_json::{Value, json};
-use std::{collections::BTreeMap, fmt, str::FromStr};
+use std::{collections::BTreeSet, fmt, str::FromStr};
 
 /// Versions that can share every file, named after the first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Era(Version);
 
-const ERAS: [Version; 5] = [Version::V1_21_6, Version::V1_21_9, Version::V26_1, Version::V26_2, Version::V26_3];
+const ERAS: [Version; 6] =
+    [Version::V1_21_6, Version::V1_21_9, Version::V1_21_11, Version::V26_1, Version::V26_2, Version::V26_3];
 
 impl Era {
     pub fn draws_quads(self) -> bool {
         self.0 < Version::V1_21_9
+    }
+
+    pub fn knows_the_cameras_position(self) -> bool {
+        self.0 >= Version::V1_21_11
     }
 
     pub fn samples_light_map(self) -> bool {
@@ -43,7 +51,7 @@ pub struct Versions(Version, Version);
 
 pub struct Part {
     pub era: Era,
-    versions: Versions,
+    first: Version,
 }
 
 impl FromStr for Versions {
@@ -81,70 +89,76 @@ impl Versions {
         let era = |release: &Release| ERAS.into_iter().rfind(|&era| era <= release.first);
         let served: Vec<_> =
             RELEASES.iter().filter(|release| release.last >= self.0 && release.first <= self.1).collect();
-        let parts = served.chunk_by(|a, b| era(a) == era(b)).filter_map(|releases| {
-            let versions = Self(releases.first()?.first, releases.last()?.first);
-            Some(Part { era: Era(era(releases[0])?), versions })
-        });
+        let parts = served
+            .chunk_by(|a, b| era(a) == era(b))
+            .filter_map(|releases| Some(Part { era: Era(era(releases[0])?), first: releases[0].first }));
         Ok(parts.collect())
     }
 
     /// The `pack.mcmeta` of the resource pack and of the data pack.
-    pub(super) fn descriptions(self, description: &str, overlays: &[Self]) -> [Value; 2] {
-        let mut resources =
-            json!({ "pack": self.describe(description, |release| release.resource, FIRST_WITH_MINOR[0]) });
-        let has_old = overlays.iter().any(|overlay| overlay.0.release().resource[0] < FIRST_WITH_MINOR[0]);
-        let entry = |overlay: &Self| {
-            let [low, [high, _]] = [overlay.0, overlay.1].map(|version| version.release().resource);
+    pub(super) fn descriptions(self, description: &str, about: &str, overlays: &[Overlay]) -> [Value; 2] {
+        let formats: [fn(&Release) -> Format; 2] = [|release| release.resource, |release| release.data];
+        let [mut resources, data] = [0, 1].map(|half| {
+            let [low, [high, _]] = [self.0, self.1].map(|version| formats[half](version.release()));
+            let mut pack = range_keys(&(low..=[high, u32::MAX]), FIRST_WITH_MINOR[half]);
+            pack["description"] = description.into();
+            json!({ "_comment": about, "pack": pack })
+        });
+        let has_old = overlays.iter().any(|Overlay(low, _)| *low < FIRST_WITH_MINOR[0]);
+        let entry = |overlay @ &Overlay(low, high): &Overlay| {
             let mut entry = json!({ "directory": overlay.folder(), "min_format": low, "max_format": high });
             if has_old {
-                entry["formats"] = json!([low[0], high]);
+                entry["formats"] = json!([low, high]);
             }
             entry
         };
         if !overlays.is_empty() {
             resources["overlays"] = json!({ "entries": overlays.iter().map(entry).collect::<Value>() });
         }
-        [resources, json!({ "pack": self.describe(description, |release| release.data, FIRST_WITH_MINOR[1]) })]
-    }
-
-    fn describe(self, description: &str, format: fn(&Release) -> Format, first_with_minor: u32) -> Value {
-        let [low, [high, _]] = [self.0, self.1].map(|version| format(version.release()));
-        let mut pack = json!({ "description": description, "pack_format": low[0] });
-        if low[0] < first_with_minor {
-            pack["supported_formats"] = json!([low[0], high]);
-        }
-        if high >= first_with_minor {
-            (pack["min_format"], pack["max_format"]) = (json!(low), json!(high));
-        }
-        pack
-    }
-
-    fn folder(self) -> String {
-        format!("formats_{}-{}", self.0.release().resource[0], self.1.release().resource[0])
+        [resources, data]
     }
 }
 
-/// The resource and data formats from which a range is written with `min_format` and `max_format`.
-const FIRST_WITH_MINOR: [u32; 2] = [65, 82];
+/// The keys of `pack` that say a range to every game within it.
+pub(super) fn range_keys(formats: &Formats, first_with_minor: u32) -> Value {
+    let (low, high) = (*formats.start(), *formats.end());
+    let mut pack = json!({ "pack_format": low[0] });
+    if low[0] < first_with_minor {
+        pack["supported_formats"] = json!([low[0], high[0]]);
+    }
+    if high[0] >= first_with_minor {
+        (pack["min_format"], pack["max_format"]) =
+            (json!(low), if high[1] == u32::MAX { json!(high[0]) } else { json!(high) });
+    }
+    pack
+}
 
-/// Puts each file in the pack itself if all eras share it, and else in an overlay for those in a row that do.
-pub(super) fn overlay(parts: &[Part], by_era: Vec<Files>) -> (Files, Vec<Versions>) {
-    let (mut files, mut overlays) = (Files::new(), BTreeMap::new());
-    for (first, (path, bytes)) in
-        by_era.iter().enumerate().flat_map(|(era, files)| files.iter().map(move |file| (era, file)))
+/// Its first and its last resource format.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Overlay(u32, u32);
+
+impl Overlay {
+    fn folder(&self) -> String {
+        format!("formats_{}-{}", self.0, self.1)
+    }
+}
+
+/// Puts the newest era's files in the pack itself, where a later game finds them too. Each file that older eras have
+/// otherwise goes into an overlay for those in a row that share it, which reaches up to the next era.
+pub(super) fn overlay(parts: &[Part], by_era: Vec<Files>) -> (Files, Vec<Overlay>) {
+    let Some((newest, older)) = by_era.split_last() else { return Default::default() };
+    let (mut files, mut overlays) = (newest.clone(), BTreeSet::new());
+    let first_format = |era: usize| parts[era].first.release().resource[0];
+    for (era, (path, bytes)) in
+        older.iter().enumerate().flat_map(|(era, files)| files.iter().map(move |file| (era, file)))
     {
         let is_same = |files: &&Files| files.get(path) == Some(bytes);
-        if by_era[..first].last().is_some_and(|files| is_same(&files)) {
-            continue;
+        if !is_same(&newest) && !older[..era].last().is_some_and(|files| is_same(&files)) {
+            let next = era + older[era..].iter().take_while(is_same).count();
+            let overlay = Overlay(first_format(era), first_format(next) - 1);
+            files.insert(format!("{}/{path}", overlay.folder()), bytes.clone());
+            overlays.insert(overlay);
         }
-        let count = by_era[first..].iter().take_while(is_same).count();
-        let versions = Versions(parts[first].versions.0, parts[first + count - 1].versions.1);
-        let path = if count == parts.len() {
-            path.clone()
-        } else {
-            format!("{}/{path}", overlays.entry((first, count)).or_insert(versions).folder())
-        };
-        files.insert(path, bytes.clone());
     }
-    (files, overlays.into_values().collect())
+    (files, overlays.into_iter().collect())
 }

@@ -44,7 +44,11 @@ impl Game {
         let Some((verb, rest)) = words.split_first() else { return Err("expected a command after `run`".into()) };
         let verb = verb.trim_start_matches("minecraft:").to_ascii_lowercase();
         if context.is_typed && !VERBS.contains(&&*verb) {
-            return Err(format!("`{}` means nothing here; the game's commands that do are {}", brief(&verb), VERBS.join(", ")));
+            return Err(format!(
+                "`{}` means nothing here; the game's commands that do are {}",
+                brief(&verb),
+                VERBS.join(", ")
+            ));
         }
         match (&*verb, rest) {
             ("execute", _) => self.execute(rest, context),
@@ -70,7 +74,8 @@ impl Game {
             ("schedule", ["function", id, delay, mode @ ..]) => self.schedule(id, delay, mode == ["append"]),
             ("tag", [who, verb @ ("add" | "remove"), tag]) if self.selects(who, context)? => {
                 make_room(self.world.tags.len(), tag)?;
-                Ok(if *verb == "add" { self.world.tags.insert((*tag).into()) } else { self.world.tags.remove(*tag) }.into())
+                Ok(if *verb == "add" { self.world.tags.insert((*tag).into()) } else { self.world.tags.remove(*tag) }
+                    .into())
             }
             ("advancement", ["revoke", who, "only", id]) if self.selects(who, context)? => {
                 Ok(self.world.advancements.remove(&qualified(id)).into())
@@ -88,7 +93,8 @@ impl Game {
 
     fn particle(&mut self, words: &[&str], context: Context) -> Answer {
         let spawn = particle_command::parse(words)?;
-        let position = spawn.place.map_or(Ok(context.pose.position), |place| context.pose.place(place, context.anchor))?;
+        let position =
+            spawn.place.map_or(Ok(context.pose.position), |place| context.pose.place(place, context.anchor))?;
         if !self.selects(spawn.viewers, context)? {
             return Ok(Outcome::Failed);
         } else if self.setup.is_none() {
@@ -120,7 +126,9 @@ impl Game {
 
     fn data(&mut self, words: &[&str]) -> Answer {
         match *words {
-            ["modify", "storage", id, path, "set", "value", value] if let Ok(number) = syntax::unsuffixed(value).parse() => {
+            ["modify", "storage", id, path, "set", "value", value]
+                if let Ok(number) = syntax::unsuffixed(value).parse() =>
+            {
                 self.keep(id, path, number).map(|()| Outcome::Gave(1))
             }
             ["modify", "storage", id, path, ..] | ["remove", "storage", id, path] => {

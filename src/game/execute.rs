@@ -10,7 +10,20 @@ use super::{
 use glam::DVec3;
 
 const SUBCOMMANDS: [&str; 14] = [
-    "align", "anchored", "as", "at", "facing", "if", "in", "on", "positioned", "rotated", "run", "store", "summon", "unless",
+    "align",
+    "anchored",
+    "as",
+    "at",
+    "facing",
+    "if",
+    "in",
+    "on",
+    "positioned",
+    "rotated",
+    "run",
+    "store",
+    "summon",
+    "unless",
 ];
 
 /// Who runs a command, and where.
@@ -142,20 +155,28 @@ impl Game {
     }
 
     /// Whether a condition holds, and the words after it. `None` if the model cannot tell.
-    fn test<'w, 'a>(&mut self, words: &'w [&'a str], context: Context) -> Result<Option<(bool, &'w [&'a str])>, String> {
+    fn test<'w, 'a>(
+        &mut self,
+        words: &'w [&'a str],
+        context: Context,
+    ) -> Result<Option<(bool, &'w [&'a str])>, String> {
         let mut score = |holder, objective| -> Result<_, String> {
             let holder = self.score_holder(holder, context)?.filter(|_| self.world.scoreboard.has(objective));
             // With no such holder or objective the command fails, under `unless` too.
             Ok(self.world.scoreboard.get(&holder.ok_or("no such score")?, objective))
         };
         Ok(Some(match *words {
-            ["score", holder, objective, "matches", range, ref rest @ ..] => (is_within(score(holder, objective)?, range)?, rest),
+            ["score", holder, objective, "matches", range, ref rest @ ..] => {
+                (is_within(score(holder, objective)?, range)?, rest)
+            }
             ["score", holder, objective, sign, other, its_objective, ref rest @ ..] => {
                 let order = score(holder, objective)?.zip(score(other, its_objective)?).map(|(a, b)| a.cmp(&b));
                 (order.is_some_and(|order| sign.contains(['<', '=', '>'][(order as i8 + 1) as usize])), rest)
             }
             ["entity", who, ref rest @ ..] => (self.selects(who, context)?, rest),
-            ["dimension", id, ref rest @ ..] => (qualified(id) == qualified(context.dimension.unwrap_or(self.dimension())), rest),
+            ["dimension", id, ref rest @ ..] => {
+                (qualified(id) == qualified(context.dimension.unwrap_or(self.dimension())), rest)
+            }
             ["data", "storage", id, path, ref rest @ ..] => (self.kept(id, path).is_some(), rest),
             ["function", id, ref rest @ ..] => {
                 (matches!(self.call(id, &[], deeper(context)?)?, Outcome::Gave(result) if result != 0), rest)

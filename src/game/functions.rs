@@ -20,7 +20,12 @@ impl Game {
             [id] => (id, Vec::new()),
             [id, "with", "storage", storage] => {
                 let (storage, all) = (qualified(storage), self.world.storage.iter());
-                (id, all.filter(|((id, _), _)| *id == storage).map(|((_, key), &number)| (key.clone(), spelt(number))).collect())
+                (
+                    id,
+                    all.filter(|((id, _), _)| *id == storage)
+                        .map(|((_, key), &number)| (key.clone(), spelt(number)))
+                        .collect(),
+                )
             }
             [id, compound] => (id, arguments(compound)?),
             _ => return Err(USAGE.into()),
@@ -67,8 +72,10 @@ impl Game {
         self.budget = self.budget.checked_sub(1 + text.len() / limits::game::BYTES_A_COMMAND).ok_or(OVER_BUDGET)?;
         let lines = || text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
         // No line runs if any lacks an argument.
-        let macros = lines().filter_map(|line| line.strip_prefix('$')).map(|line| filled(line, arguments, &mut self.budget));
-        let mut macros = macros.collect::<Result<Vec<_>, _>>().map_err(|cause| format!("`{}` {cause}", brief(id)))?.into_iter();
+        let macros =
+            lines().filter_map(|line| line.strip_prefix('$')).map(|line| filled(line, arguments, &mut self.budget));
+        let mut macros =
+            macros.collect::<Result<Vec<_>, _>>().map_err(|cause| format!("`{}` {cause}", brief(id)))?.into_iter();
         for line in lines() {
             self.budget = self.budget.checked_sub(1).ok_or(OVER_BUDGET)?;
             let own = line.starts_with('$').then(|| macros.next()).flatten();
@@ -102,8 +109,11 @@ fn filled(line: &str, arguments: &[(String, String)], budget: &mut usize) -> Res
     let mut text = parts.next().unwrap_or_default().to_owned();
     for (name, rest) in parts.map(|part| part.split_once(')').unwrap_or((part, ""))) {
         let found = arguments.iter().find(|(key, _)| key == name);
-        let (_, value) = found.ok_or_else(|| format!("needs the argument `{}`, as in {{value:NUMBER}}", brief(name)))?;
-        *budget = budget.checked_sub((value.len() + arguments.len()).div_ceil(limits::game::BYTES_A_COMMAND)).ok_or(OVER_BUDGET)?;
+        let (_, value) =
+            found.ok_or_else(|| format!("needs the argument `{}`, as in {{value:NUMBER}}", brief(name)))?;
+        *budget = budget
+            .checked_sub((value.len() + arguments.len()).div_ceil(limits::game::BYTES_A_COMMAND))
+            .ok_or(OVER_BUDGET)?;
         text.extend([value, rest]);
     }
     Ok(text)

@@ -41,7 +41,10 @@ pub struct Setup {
 #[derive(Debug, PartialEq)]
 pub enum Request {
     Marker([u8; 4]),
-    Function { path: String, arguments: Vec<(String, String)> },
+    Function {
+        path: String,
+        arguments: Vec<(String, String)>,
+    },
     /// A trigger's objective has this score now.
     Trigger(String, i32),
     /// It was for another player.
@@ -152,8 +155,6 @@ impl Game {
             // What was spawned before the camera was known keeps its place before the eyes.
             self.particles.carry(before, self.eyes());
         }
-        // So does what was typed before a host's first frame: it is given the two ticks that it needs to show.
-        self.tick.get_or_insert(tick_at(time) - 2);
         self.prepare(Some(time));
         let frustum = (version >= Version::V1_21_9).then_some((camera.fov, aspect));
         self.particles.draw(self.eyes(), view, frustum, counts, shown);
@@ -166,7 +167,8 @@ impl Game {
             self.run_tag(|data| &data.load);
         }
         if let Some(now) = time.filter(|_| self.setup.is_some()).map(tick_at) {
-            let first = self.tick.map_or(now, |last| last + 1).max(now - limits::game::TICKS_A_FRAME + 1);
+            // The world starts a tick early, so that what a host said before its first frame shows in it.
+            let first = self.tick.map_or(now - 1, |last| last + 1).max(now - limits::game::TICKS_A_FRAME + 1);
             (first..=now).for_each(|tick| self.run_tick(tick));
         }
         self.budget = limits::game::COMMANDS_A_FRAME;
@@ -202,7 +204,9 @@ impl Game {
 
     fn die_and_respawn(&mut self) {
         let holder = self.holder();
-        ["deathCount", "minecraft.custom:minecraft.deaths"].iter().for_each(|criterion| self.world.scoreboard.count(criterion, &holder, Some(1)));
+        ["deathCount", "minecraft.custom:minecraft.deaths"]
+            .iter()
+            .for_each(|criterion| self.world.scoreboard.count(criterion, &holder, Some(1)));
         self.world.scoreboard.count(TIME_SINCE_DEATH, &holder, None);
         self.enter_level();
     }

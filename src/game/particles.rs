@@ -60,7 +60,10 @@ impl Particles {
             let place = eyes.to_local(particle.position);
             if particle.ticks > 0 && frustum.is_none_or(|frustum| is_in_view(place, frustum)) {
                 let in_view_space = place.as_vec3() * Vec3::new(-1.0, 1.0, -1.0);
-                shown.push(Shown { colour: particle.colour, position: view.transpose().transform_vector3(in_view_space) });
+                shown.push(Shown {
+                    colour: particle.colour,
+                    position: view.transpose().transform_vector3(in_view_space),
+                });
             }
             particle.met_a_frame |= counts && particle.ticks > 0;
             particle.ticks <= LIFE_TICKS || !counts

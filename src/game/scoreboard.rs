@@ -45,7 +45,8 @@ impl Scoreboard {
 
     /// A score that was not set becomes 0.
     pub fn score(&mut self, holder: &str, objective: &str) -> Result<&mut i32, String> {
-        let known = self.objectives.get_mut(objective).ok_or_else(|| format!("unknown objective `{}`", brief(objective)))?;
+        let known =
+            self.objectives.get_mut(objective).ok_or_else(|| format!("unknown objective `{}`", brief(objective)))?;
         if !known.scores.contains_key(holder) {
             make_room(self.entries, holder)?;
             self.entries += 1;
@@ -152,7 +153,11 @@ impl Game {
             }
             ("enable", [objective]) => {
                 board.score(holder, objective)?;
-                return Ok(board.objectives.get_mut(*objective).is_some_and(|own| own.enabled.insert(holder.into())).into());
+                return Ok(board
+                    .objectives
+                    .get_mut(*objective)
+                    .is_some_and(|own| own.enabled.insert(holder.into()))
+                    .into());
             }
             ("set", [objective, amount]) => (objective, "=", whole(amount)?),
             ("add", [objective, amount]) => (objective, "+=", whole(amount)?),

@@ -6,7 +6,8 @@ impl Game {
     /// In a typed line every selector matches, since the map that it was written for is not here.
     pub(super) fn selects(&mut self, who: &str, context: Context) -> Result<bool, String> {
         let Some(selector) = who.strip_prefix('@') else {
-            let is_the_player = self.player.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(syntax::unquoted(who)));
+            let is_the_player =
+                self.player.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(syntax::unquoted(who)));
             self.requests.extend((context.is_typed && !is_the_player).then_some(Request::Skipped));
             return Ok(is_the_player);
         };

@@ -148,7 +148,8 @@ impl<'a> Frame<'a> {
 
     /// What a pack's shaders know of this frame: `GameTime`, `Time` and the camera, as in `raster.glsl`.
     pub(crate) fn moment(&self, snapshot: &Snapshot) -> [[f32; 4]; 5] {
-        let [game_time, second] = [CLOCK_PERIOD, 1.0].map(|period| (snapshot.game_time / period).rem_euclid(1.0) as f32);
+        let [game_time, second] =
+            [CLOCK_PERIOD, 1.0].map(|period| (snapshot.game_time / period).rem_euclid(1.0) as f32);
         let Camera { near, far, fov, view, .. } = self.camera;
         let view = glam::Mat4::from_cols_array(&view);
         let figures = [near, far, 1.0 / (fov.to_radians() / 2.0).tan()];

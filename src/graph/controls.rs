@@ -9,8 +9,8 @@ use crate::{
 };
 use std::collections::BTreeSet;
 
-/// What a pass or an effect is called in a trigger's objective.
-pub fn trigger_name(name: &str) -> String {
+/// What is left of a pass's or an effect's name once it is safe in a path and in an objective.
+pub fn plain_name(name: &str) -> String {
     let last = name.rsplit(['/', '\\']).next().unwrap_or_default();
     last.chars().take(32).map(|c| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '_' }).collect()
 }
@@ -76,7 +76,7 @@ impl Graph {
         for (index, name) in listed.iter().enumerate() {
             if !known.contains(name.as_str()) {
                 return Err(json.item(index).error(unknown("pass or effect", name, known)));
-            } else if !triggers.insert(trigger_name(name)) {
+            } else if !triggers.insert(plain_name(name)) {
                 let cause = format!("`{}` would have the same trigger as an earlier name", brief(name));
                 return Err(json.item(index).error(cause));
             }

@@ -14,7 +14,7 @@ mod targets;
 mod value;
 
 pub use build::build;
-pub use controls::trigger_name;
+pub use controls::plain_name;
 pub use format::Format;
 pub use image::Image;
 pub use raster::{Feed, Geometry, Raster, Sampler, Yield};
@@ -23,7 +23,7 @@ pub use value::{Figure, Gate, Scalar, Test};
 
 use crate::{
     channel::Table,
-    effect::Shader,
+    effect::{FrameReads, Reading, Shader},
     error::{Error, Span},
     game::Setup,
     spec::{Alpha, Blend, Filter, Wrap},
@@ -150,6 +150,15 @@ impl Node {
         (0..self.inputs.len()).filter(|&index| match &self.shader {
             Some(shader) => shader.inputs[index].sampled || (index == 0 && shader.entry == crate::effect::Entry::Color),
             None => self.raster.as_ref().map_or(index == 0, |raster| raster.reads(index)),
+        })
+    }
+
+    /// Whether its shader reads what `which` picks, given the parameters that never change.
+    pub fn reads_frame(&self, which: impl Fn(&FrameReads) -> &Reading) -> bool {
+        self.shader.as_deref().is_some_and(|shader| {
+            let first = |param: usize| shader.params[..param].iter().map(|(_, kind)| kind.width()).sum::<usize>();
+            let spares = |&param: &usize| self.params[first(param)] == Scalar::Constant(0.0);
+            which(&shader.frame_reads).as_ref().is_some_and(|guards| !guards.iter().any(spares))
         })
     }
 

@@ -72,7 +72,9 @@ impl Game {
 
     /// Whether the game leaves a block of this name unbound, so that it holds an earlier draw's.
     pub fn leaves_unbound(self, name: &str) -> bool {
-        name == "Globals" && self.geometry == Geometry::Particles && (Version::V1_21_9..Version::V26_2).contains(&self.version)
+        name == "Globals"
+            && self.geometry == Geometry::Particles
+            && (Version::V1_21_9..Version::V26_2).contains(&self.version)
     }
 
     /// Besides the sizes of the inputs.

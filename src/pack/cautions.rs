@@ -19,25 +19,37 @@ pub fn find(stack: &mut Stack, effect: &Id, data: &DataPack, is_ours: bool) -> V
             (26.4 has 104); the newest version's files belong in the pack's root";
         found.add(effect.source.span(0..0).error(cause));
     }
-    let shader = stack.peek(&particles::shader("vsh").name).ok().flatten().filter(|shader| !shader.is_stock() && !is_ours);
+    let shader =
+        stack.peek(&particles::shader("vsh").name).ok().flatten().filter(|shader| !shader.is_stock() && !is_ours);
     if let Some(shader) = shader {
         if let Some(span) = statement(&shader.source, is_at_clip_depth_zero) {
             let nearest = if version < Version::V26_2 { "-1" } else { "1" };
-            found.add(span.error(format!("a marker at clip z 0 is covered by what is close to the eyes; {nearest} is safe")));
+            found.add(
+                span.error(format!("a marker at clip z 0 is covered by what is close to the eyes; {nearest} is safe")),
+            );
         }
-        if let Some(span) = statement(&shader.source, |text| text.contains("gl_Position=vec4(")).filter(|_| version >= Version::V26_3) {
+        if let Some(span) =
+            statement(&shader.source, |text| text.contains("gl_Position=vec4(")).filter(|_| version >= Version::V26_3)
+        {
             found.add(span.error(
                 "under Improved Transparency markers on one pixel are averaged in 16-bit floats: two values read as \
                 one between them, and from 16 equal ones red 254 reads as 255; try it with --improved-transparency",
             ));
         }
-        if let Some(at) = effect.source.text.find("\"persistent\"").filter(|_| version >= Version::V1_21_6 && data.tick.is_empty()) {
+        if let Some(at) =
+            effect.source.text.find("\"persistent\"").filter(|_| version >= Version::V1_21_6 && data.tick.is_empty())
+        {
             let cause = if version < Version::V26_3 {
                 "only a resource reload wipes a persistent target, so what markers left in it follows the player into the next world"
             } else {
                 "each join, respawn and change of dimension wipes a persistent target, as does a resource reload"
             };
-            found.add(effect.source.span(at..at + 12).error(format!("{cause}; no `tick` function here sends the state again")));
+            found.add(
+                effect
+                    .source
+                    .span(at..at + 12)
+                    .error(format!("{cause}; no `tick` function here sends the state again")),
+            );
         }
     }
     if version >= Version::V1_21_9 {
@@ -87,7 +99,8 @@ fn teleports_after_markers(data: &DataPack) -> impl Iterator<Item = Span> {
     };
     let mut spawners = HashSet::new();
     for _ in 0..CALL_DEPTH {
-        let all = data.functions.iter().filter(|(_, source)| commands(source).any(|(words, _)| spawns(&words, &spawners)));
+        let all =
+            data.functions.iter().filter(|(_, source)| commands(source).any(|(words, _)| spawns(&words, &spawners)));
         let more: HashSet<_> = all.map(|(id, _)| id.as_str()).collect();
         if std::mem::replace(&mut spawners, more).len() == spawners.len() {
             break;

@@ -19,6 +19,8 @@ pub const COMPANION_FILE: &str = "postfx.json";
 /// What a preview needs of an export, when it is given the resource pack alone.
 #[derive(Deserialize, Serialize)]
 pub struct Companion {
+    #[serde(default, rename = "_comment")]
+    pub about: String,
     pub version: u32,
     pub namespace: String,
     /// The colour of the particle that carries the camera, if the pack needs one.
@@ -51,7 +53,8 @@ pub fn read(stack: &mut Stack, companion: Option<&Companion>) -> Result<DataPack
     if let Some(Companion { namespace, data_pack, .. }) = companion
         && !files.iter().any(|(name, _)| name.starts_with(&format!("{namespace}/function/_/")))
     {
-        let copy = |(path, text): (&String, &String)| Some((path.strip_prefix("data/")?.to_owned(), Source::new(path, text)));
+        let copy =
+            |(path, text): (&String, &String)| Some((path.strip_prefix("data/")?.to_owned(), Source::new(path, text)));
         files.splice(..0, data_pack.iter().filter_map(copy));
     }
     let plural = if stack.version < Version::V1_21 { "s" } else { "" };

@@ -64,7 +64,7 @@ pub fn choose(stack: &mut Stack, effect: Option<Id>, version: Option<Version>) -
                 .filter_map(|&version| Some((stack.at(version, |stack| fit(stack, effect, &mut styles))?, version)));
             fits.min_by_key(|(fit, _)| *fit).map(|(fit, version)| (fit, effect.clone(), version))
         });
-        fits.min_by_key(|(fit, ..)| (fit.stock_parts, fit.distance))
+        fits.min_by_key(|(fit, ..)| (fit.stock_parts, fit.is_of_another_era, fit.distance))
     };
     let chosen = best(&versions);
     if let Some((Fit { stock_parts: StockParts::AtMostShaders | StockParts::TheEffectFile, .. }, effect, version)) =

@@ -56,7 +56,9 @@ impl Meta {
         let overlays: Vec<_> = entries.iter().map(overlay).collect::<Result<_>>()?;
         let has_old = overlays.iter().any(|(_, formats)| formats.start()[0] < first_with_minor);
         if let Some(entry) = entries.iter().find(|entry| entry.get("formats").is_some() != has_old) {
-            let rule = format!("all overlays need `formats` if any reaches below {first_with_minor}, and else none may have it");
+            let rule = format!(
+                "all overlays need `formats` if any reaches below {first_with_minor}, and else none may have it"
+            );
             warnings.add(entry.error(format!("from 1.21.9 {rule}")));
         }
         Ok(Self { declared, overlays })

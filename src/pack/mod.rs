@@ -12,7 +12,7 @@ mod files;
 mod guess;
 mod id;
 mod lower;
-mod meta;
+pub mod meta;
 mod particles;
 mod program;
 mod shaders;
@@ -108,11 +108,17 @@ impl Selection {
             guess::choose(&mut stack, self.effect.as_deref().map(Id::parse).transpose()?, self.version)?;
         let choice = format!("{effect} as in Minecraft {version}");
         stack.version = version;
-        let mut graph = lower(&effect, self.improved_transparency, &mut stack).map_err(|error| error.within(&choice))?;
+        let mut graph =
+            lower(&effect, self.improved_transparency, &mut stack).map_err(|error| error.within(&choice))?;
         let companion = data::Companion::find(&mut stack);
         let data = data::read(&mut stack, companion.as_ref())?;
         let cautions = cautions::find(&mut stack, &effect, &data, companion.is_some());
-        graph.pack = Some(FromPack { choice, warnings: stack.warnings.each(), cautions, game: Arc::new(Setup { version, data }) });
+        graph.pack = Some(FromPack {
+            choice,
+            warnings: stack.warnings.each(),
+            cautions,
+            game: Arc::new(Setup { version, data }),
+        });
         Ok(graph)
     }
 }

@@ -10,7 +10,9 @@ use super::{
 use crate::{
     error::{Result, Source as File, Span},
     glsl::Role,
-    graph::{self, DEPTH, Feed, Format, Gate, Geometry, Node, Origin, Sampler, Scalar, Shape, Size, Test, VersionId, Yield},
+    graph::{
+        self, DEPTH, Feed, Format, Gate, Geometry, Node, Origin, Sampler, Scalar, Shape, Size, Test, VersionId, Yield,
+    },
     spec::Blend,
 };
 use std::sync::Arc;
@@ -62,14 +64,23 @@ impl Lowering<'_, '_> {
             node = self.order_independent(gate)?;
         } else if version >= Version::V26_3 && self.stack.has_own_particle_shaders() {
             // The game compiles them for every phase, whatever the player's setting.
-            let compiled = [DEPTH_BOUNDS, TRANSMITTANCE, ACCUMULATE].into_iter().try_for_each(|phase| self.particles(phase).map(drop));
-            self.stack.warnings.keep(compiled.map_err(|error| error.within("the particle shaders under Improved Transparency")));
+            let compiled = [DEPTH_BOUNDS, TRANSMITTANCE, ACCUMULATE]
+                .into_iter()
+                .try_for_each(|phase| self.particles(phase).map(drop));
+            self.stack
+                .warnings
+                .keep(compiled.map_err(|error| error.within("the particle shaders under Improved Transparency")));
         }
-        let target = self.targets.layer("particles").filter(|_| version < Version::V26_3).unwrap_or(chain::MAIN).to_owned();
+        let target =
+            self.targets.layer("particles").filter(|_| version < Version::V26_3).unwrap_or(chain::MAIN).to_owned();
         let base = self.targets.colour(&target, &mut self.graph);
         self.graph.gates.push(Gate(vec![vec![Test::equals(Scalar::Particles, 0.0)]]));
         let (label, target) = (self.targets.label(&target), self.targets.get(&target));
-        target.colour = Some(self.graph.add_node(label.into(), target.shape, Node { gate, onto: Some((base, Blend::Over)), ..node }));
+        target.colour = Some(self.graph.add_node(
+            label.into(),
+            target.shape,
+            Node { gate, onto: Some((base, Blend::Over)), ..node },
+        ));
         Ok(())
     }
 
@@ -128,6 +139,10 @@ impl Lowering<'_, '_> {
         let shape = Shape { size: Size::SCREEN, format: Some(Format::Rgba16f) };
         let zero = self.graph.add_version(label.into(), shape, Origin::Clear([0.0; 4]));
         node.raster.iter_mut().for_each(|raster| Arc::make_mut(raster).yields = Yield::Floats);
-        self.graph.add_node(label.into(), shape, Node { label: label.into(), onto: Some((zero, Blend::Add)), is_private: true, ..node })
+        self.graph.add_node(
+            label.into(),
+            shape,
+            Node { label: label.into(), onto: Some((zero, Blend::Add)), is_private: true, ..node },
+        )
     }
 }

@@ -70,7 +70,8 @@ impl<'a> Stack<'a> {
         for path in paths.iter().filter(|path| path.file_stem().is_some_and(|name| name == "resourcepack")) {
             let beside = path.with_file_name("datapack").with_extension(path.extension().unwrap_or_default());
             if !paths.contains(&beside) && stack.assets.is_on_the_disk(&beside) {
-                let added = Files::open(&beside, stack.assets, &mut Faults::default()).and_then(|files| stack.add(files));
+                let added =
+                    Files::open(&beside, stack.assets, &mut Faults::default()).and_then(|files| stack.add(files));
                 stack.warnings.keep(added);
             }
         }
@@ -79,7 +80,8 @@ impl<'a> Stack<'a> {
 
     fn add(&mut self, files: Files) -> Result<()> {
         let (pack, root) = (self.packs.len(), files.root.display().to_string());
-        let is_for_data = pack != STOCK && files.has_folder("data", self.assets) && !files.has_folder("assets", self.assets);
+        let is_for_data =
+            pack != STOCK && files.has_folder("data", self.assets) && !files.has_folder("assets", self.assets);
         self.packs.push((files, Meta::default()));
         match self.text_in(pack, META)? {
             Some(source) => {
@@ -227,7 +229,9 @@ impl<'a> Stack<'a> {
     }
 
     pub fn has_own_particle_shaders(&mut self) -> bool {
-        ["vsh", "fsh"].iter().any(|ending| matches!(self.peek(&particles::shader(ending).name), Ok(Some(text)) if !text.is_stock()))
+        ["vsh", "fsh"]
+            .iter()
+            .any(|ending| matches!(self.peek(&particles::shader(ending).name), Ok(Some(text)) if !text.is_stock()))
     }
 
     pub fn has_in_a_root(&mut self, name: &str) -> bool {
@@ -239,11 +243,14 @@ impl<'a> Stack<'a> {
         let (format, mut found) = (self.version.release().data, Vec::new());
         for pack in STOCK + 1..self.packs.len() {
             let overlays = self.packs[pack].1.overlays.iter().filter(|(_, formats)| formats.contains(&format));
-            let roots: Vec<_> = ["data/".into()].into_iter().chain(overlays.map(|(folder, _)| format!("{folder}/data/"))).collect();
+            let roots: Vec<_> =
+                ["data/".into()].into_iter().chain(overlays.map(|(folder, _)| format!("{folder}/data/"))).collect();
             for root in roots {
                 let is_wanted = |name: &str| name.strip_prefix(&root).map_or(root.starts_with(name), data::is_of_use);
                 let mut names = self.packs[pack].0.list(self.assets, is_wanted);
-                names.retain(|name| name.starts_with(&root) && (name.ends_with(".mcfunction") || name.ends_with(".json")));
+                names.retain(|name| {
+                    name.starts_with(&root) && (name.ends_with(".mcfunction") || name.ends_with(".json"))
+                });
                 for name in names {
                     found.extend(self.text_in(pack, &name)?.map(|source| (name[root.len()..].to_owned(), source)));
                 }

@@ -68,7 +68,10 @@ impl Composer {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Pipeline, game::{Game, Request}};
+    use crate::{
+        Pipeline,
+        game::{Game, Request},
+    };
 
     #[test]
     fn every_byte_survives_the_games_rounding() {

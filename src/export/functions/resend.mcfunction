@@ -1,2 +1,4 @@
-scoreboard objectives add @NS@.value.@CHANNEL@ dummy
-execute if score @s @NS@.value.@CHANNEL@ matches -2147483648.. run function @NS@:_/send/@CHANNEL@
+# Run this as a player: every channel goes back to what the functions last sent, or else to its start.
+scoreboard players set #word @NS@.work 0
+execute unless score @s @NS@.due._clear matches 9 run function @NS@:_/set/_clear
+execute unless score @s @NS@.restore matches 7.. run scoreboard players set @s @NS@.restore 7

@@ -8,6 +8,8 @@ struct Clock {
     ticks: u32,
     elapsed: u32,
     index: u32,
+    // The game's time has leapt, as it does from one world to the next.
+    has_leapt: bool,
 }
 
 struct Rule {
@@ -18,11 +20,21 @@ struct Rule {
     marker: vec4u,
 }
 
-struct Signal {
+// What shows in a row's slots. Each figure is -1 where nothing does.
+struct Showing {
+    // Of the newest signal that has all its parts.
     sequence: i32,
     word: i32,
-    // How far back the oldest that shows is.
-    earlier: i32,
+    // The green and the blue of the plain marker that was drawn last.
+    marker: i32,
+}
+
+struct Inbox {
+    showing: Showing,
+    memory: Memory,
+    // With its lowest bit set, or 0.
+    last_word: u32,
+    is_news: bool,
 }
 
 var<private> postfx_game_time: f32;
@@ -31,6 +43,8 @@ var<private> postfx_game_time: f32;
 const SECOND = 1u << 20u;
 const GAME_PERIOD = 1200u * SECOND;
 const HAS_RUN = 1u << 31u;
+// A game that stalls for longer than this loses its server.
+const LEAP = 30u * SECOND;
 // Longer than a particle lives.
 const MEMORY = (5u * SECOND / 2u) >> 6u;
 const HAS_FROM = 2u;
@@ -42,47 +56,73 @@ fn advanced_clock() -> Clock {
     let stamp = (((phase >> 6u) * 75u + (((phase & 63u) * 75u) >> 6u) + 4u) & ~7u) % GAME_PERIOD;
     let last = word(COLUMNS, 0);
     if last < HAS_RUN {
-        return Clock(stamp | HAS_RUN, stamp / SECOND, stamp % SECOND, 0u, 0u);
+        return Clock(stamp | HAS_RUN, stamp / SECOND, stamp % SECOND, 0u, 0u, false);
     }
     // More than half the period forwards is a step back, which counts as standing still.
     let forwards = (stamp + GAME_PERIOD - (last - HAS_RUN)) % GAME_PERIOD;
     let elapsed = select(forwards, 0u, forwards > GAME_PERIOD / 2u);
     let ticks = word(COLUMNS + 2, 0) + elapsed;
     let seconds = (word(COLUMNS + 1, 0) + ticks / SECOND) % SECONDS_PERIOD;
-    return Clock(stamp | HAS_RUN, seconds, ticks % SECOND, elapsed, word(COLUMNS + 4, 0) + 1u);
+    let has_leapt = min(forwards, GAME_PERIOD - forwards) > LEAP;
+    return Clock(stamp | HAS_RUN, seconds, ticks % SECOND, elapsed, word(COLUMNS + 4, 0) + 1u, has_leapt);
 }
 
 fn is_newer(sequence: i32, other: i32) -> bool {
     return ((sequence - other - 1) & 255) < 127;
 }
 
-// With a sequence number of -1 if no signal shows with all its parts.
-fn newest_signal(row: i32) -> Signal {
-    var newest = Signal(-1, 0, 0);
-    var oldest = -1;
+fn showing_in(row: i32) -> Showing {
+    var showing = Showing(-1, 0, -1);
+    var last_drawn = -1;
     let slot_count = slots();
-    for (var cell = (row - 1) * slot_count; cell < row * slot_count; cell++) {
-        var signal = Signal(-1, 0, 0);
-        for (var part = 0; part < 4; part++) {
-            let found = signal_part(cell, part, slot_count);
-            if found < 0 || (part > 0 && (found >> 8u) != signal.sequence) {
-                signal.sequence = -1;
-                break;
+    for (var slot = 0; slot < slot_count; slot++) {
+        let first = 4 * (CAMERA_CELLS + (row - 1) * slot_count + slot);
+        let head = part_at(first);
+        if head >= IS_PLAIN {
+            let order = part_at(first + 2);
+            if part_at(first + 1) == head && order >= last_drawn {
+                last_drawn = order;
+                showing.marker = head - IS_PLAIN;
             }
-            signal = Signal(found >> 8u, signal.word | ((found & 255) << u32(8 * part)), 0);
-        }
-        if signal.sequence >= 0 && (newest.sequence < 0 || is_newer(signal.sequence, newest.sequence)) {
-            newest = signal;
-        }
-        if signal.sequence >= 0 && (oldest < 0 || is_newer(oldest, signal.sequence)) {
-            oldest = signal.sequence;
+        } else if head >= 0 && ((head >> 8u) & (slot_count - 1)) == slot {
+            var signal = Showing(head >> 8u, head & 255, showing.marker);
+            for (var part = 1; part < 4; part++) {
+                let found = part_at(first + part);
+                signal.sequence = select(-1, signal.sequence, (found >> 8u) == signal.sequence);
+                signal.word |= (found & 255) << u32(8 * part);
+            }
+            if signal.sequence >= 0 && (showing.sequence < 0 || is_newer(signal.sequence, showing.sequence)) {
+                showing = signal;
+            }
         }
     }
-    newest.earlier = (newest.sequence - oldest) & 255;
-    return newest;
+    return showing;
 }
 
-// The twin of `channel/signal.rs`.
+// A resend is news only if it differs from the last word, so that it does not undo a plain marker.
+fn inbox_of(row: i32, clock: Clock, forgets_the_word: bool, forgets_all: bool) -> Inbox {
+    var inbox = Inbox(showing_in(row), memory_of(row), word(WORD_COLUMN, row) * u32(!forgets_the_word), false);
+    if forgets_all || (HAS_LAYERS && clock.has_leapt) {
+        inbox = Inbox(inbox.showing, Memory(0, 0u), 0u, false);
+    }
+    let had_lapsed = inbox.memory.time_left == 0u;
+    inbox.memory.time_left -= min(inbox.memory.time_left, (clock.elapsed + 32u) >> 6u);
+    let sequence = inbox.showing.sequence;
+    // After a stall, any number of signals may have gone by unseen.
+    let follows_a_stall = inbox.memory.time_left == 0u && sequence != inbox.memory.last;
+    // Each world counts for itself, so a join is told by its word alone.
+    let is_a_join = HAS_LAYERS && row == ROWS;
+    if sequence >= 0 && (had_lapsed || follows_a_stall || is_a_join || is_newer(sequence, inbox.memory.last)) {
+        let bits = bitcast<u32>(inbox.showing.word);
+        inbox = Inbox(inbox.showing, Memory(sequence, 0u), bits | 1u, (bits & 1u) == 0u || bits != inbox.last_word);
+    }
+    if sequence == inbox.memory.last {
+        inbox.memory.time_left = MEMORY;
+    }
+    return inbox;
+}
+
+// The twin of `word.rs`.
 fn take_signal(channel: Channel, now: Moment, own: vec4u, bits: i32) -> Channel {
     let value = f32(bits >> 4u) * bitcast<f32>((127 - 25 + 3 * (bits & 14)) << 23u);
     // A resend fires no flash, and puts a channel that was wiped straight back.
@@ -95,45 +135,43 @@ fn take_signal(channel: Channel, now: Moment, own: vec4u, bits: i32) -> Channel 
     return next;
 }
 
-// Zeros where no marker can be.
-fn plain_pixel(row: i32) -> vec4u {
+// The plain marker's green and blue, and how it shows; or 0.
+fn plain_marker(row: i32, in_parts: i32) -> u32 {
     let place = owned_place(row);
     let pixel = to_bytes(marker_texel(place));
     // Among the scene's own pixels, a patch of a marker's colour is no marker.
-    let is_scenery = SHARES_THE_SCENE && all(to_bytes(marker_texel(place + vec2i(1, 0))).rg == pixel.rg);
-    return pixel * u32(all(place < screen()) && !is_scenery);
+    let is_scenery = !HAS_LAYERS && all(to_bytes(marker_texel(place + vec2i(1, 0))).rg == pixel.rg);
+    let is_a_pixel = pixel.r == MARKER_RED && pixel.a == 255u && all(place < screen()) && !is_scenery;
+    return select(select(0u, AS_A_PIXEL | (pixel.g << 8u) | pixel.b, is_a_pixel), AS_PARTS | u32(in_parts), in_parts >= 0);
 }
 
-fn row_word(column: i32, row: i32, now: Moment, elapsed: u32) -> u32 {
-    let pixel = plain_pixel(row);
-    let rule = rule_of(row, pixel.g);
+fn row_word(column: i32, row: i32, now: Moment, clock: Clock) -> u32 {
+    let clear = inbox_of(CLEAR_ROW, clock, false, false);
+    let is_cleared = clear.is_news && row <= CHANNELS;
+    let has_joined = HAS_LAYERS && inbox_of(ROWS, clock, false, false).is_news;
+    let is_reset = has_joined || (is_cleared && clear.showing.word != 0);
+    let inbox = inbox_of(row, clock, is_cleared, is_reset);
+
+    var marker = plain_marker(row, inbox.showing.marker);
+    let rule = rule_of(row, (marker >> 8u) & 255u);
+    marker *= rule.marker.x & IS_MARKER;
+
+    // `resend` and a leap of the clock spare what the world is still sending.
+    let is_stale = (is_cleared || (HAS_LAYERS && clock.has_leapt)) && inbox.showing.sequence < 0 && marker == 0u;
+    let has_no_value = inbox.is_news && (inbox.showing.word & ~1) == NO_VALUE;
     var channel = stored(row);
-    if !channel.seen {
+    if !channel.seen || is_reset || is_stale || has_no_value {
         channel = Channel(false, Anchor(rule.initial, Drive(OP_SET, 0.0, 0.0), rule.initial, 0.0, 0.0), now, now);
     }
-
-    var memory = memory_of(row);
-    let had_lapsed = memory.time_left == 0u;
-    memory.time_left -= min(memory.time_left, (elapsed + 32u) >> 6u);
-    let signal = newest_signal(row);
-    if signal.sequence >= 0 {
-        // After a stall, any number of signals may have gone by unseen.
-        let follows_a_stall = memory.time_left == 0u && signal.sequence != memory.last;
-        if had_lapsed || follows_a_stall || is_newer(signal.sequence, memory.last) {
-            channel = take_signal(channel, now, rule.own, signal.word);
-            let earlier = select(memory.earlier + ((signal.sequence - memory.last) & 255), 0, had_lapsed);
-            memory = Memory(signal.sequence, min(max(earlier, signal.earlier), 127), 0u);
-        }
-        memory.time_left = MEMORY;
+    if inbox.is_news && !has_no_value {
+        channel = take_signal(channel, now, rule.own, inbox.showing.word);
     }
-    let memory_word = u32((memory.last << 24u) | (memory.earlier << 16u)) | memory.time_left;
-
-    let is_marker = pixel.r == MARKER_RED && pixel.a == 255u && (rule.marker.x & IS_MARKER) != 0u;
-    let showing = select(0u, (1u << 24u) | (pixel.g << 8u) | pixel.b, is_marker);
-    if is_marker && showing != word(PIXEL_COLUMN, row) {
-        channel = take_marker(channel, now, rule.marker, pixel.b, rule.range);
+    if marker != 0u && (has_joined || marker != word(PIXEL_COLUMN, row)) {
+        channel = take_marker(channel, now, rule.marker, marker & 255u, rule.range);
     }
-    return column_word(column, channel, now, rule.range, vec2u(showing, memory_word));
+    let memory = u32(inbox.memory.last << 16u) | inbox.memory.time_left;
+    let own = column_word(min(column, COLUMNS - 1), channel, now, rule.range, vec2u(marker, memory));
+    return select(own, inbox.last_word, column == WORD_COLUMN);
 }
 
 fn advance(uv: vec2f) -> vec4f {
@@ -141,12 +179,14 @@ fn advance(uv: vec2f) -> vec4f {
     let texel = min(vec2i(uv * vec2f(size)), size - 1);
     let clock = advanced_clock();
     let now = Moment(clock.seconds, f32(clock.ticks) / f32(SECOND));
-    if texel.x >= COLUMNS {
+    if texel.y == 0 {
         let sides = vec2u(screen());
         var words = array(clock.stamp, clock.seconds, clock.ticks, clock.elapsed, clock.index, (sides.x << 16u) | sides.y);
-        return to_color(words[texel.x - COLUMNS]);
-    } else if texel.y == 0 {
-        return to_color(bitcast<u32>(on_the_clock(now)));
+        return to_color(select(bitcast<u32>(on_the_clock(now)), words[max(texel.x - COLUMNS, 0)], texel.x >= COLUMNS));
+    } else if texel.y == CAMERA_ROW {
+        return to_color(camera_word(texel.x));
+    } else if texel.y > ROWS || texel.x > WORD_COLUMN {
+        return vec4f();
     }
-    return to_color(row_word(texel.x, texel.y, now, clock.elapsed));
+    return to_color(row_word(texel.x, texel.y, now, clock));
 }

@@ -1,20 +1,25 @@
-// Reads what `particle.vsh` has drawn into `markers`. `previous` is a data texture.
+// Reads what `marker_fragment.glsl` has drawn into `markers`. `previous` is a data texture.
 
-// A row's last two columns: the plain pixel that shows, and what is remembered of signals.
+// A row's last columns: the plain marker that shows, what is remembered of signals, and the last word that was taken.
 const PIXEL_COLUMN = 16;
 const MEMORY_COLUMN = 17;
+const WORD_COLUMN = 18;
+// Above a plain marker's green and blue: it shows as its own pixel, or as parts.
+const AS_A_PIXEL = 1u << 24u;
+const AS_PARTS = 2u << 24u;
+// In a part, above its own 16 bits.
+const IS_PLAIN = 1 << 16u;
 
 struct Memory {
-    // The last sequence number that was taken, and how many before it may still have particles.
+    // The last sequence number that was taken.
     last: i32,
-    earlier: i32,
-    // Until all are gone, in 2^-14 s.
+    // Until all its particles and all older ones are gone, in 2^-14 s.
     time_left: u32,
 }
 
 fn memory_of(row: i32) -> Memory {
     let bits = word(MEMORY_COLUMN, row);
-    return Memory(i32(bits >> 24u), i32((bits >> 16u) & 255u), bits & 0xffffu);
+    return Memory(i32(bits >> 16u), bits & 0xffffu);
 }
 
 fn screen() -> vec2i {
@@ -25,36 +30,40 @@ fn marker_texel(place: vec2i) -> vec4f {
     return textureLoad(markers, clamp(place, vec2i(0), screen() - 1), 0);
 }
 
-fn cells_across() -> i32 {
-    return max(screen().x / 12, 1);
+fn grid() -> vec2i {
+    return select(screen(), vec2i(GRID), GRID > 0);
 }
 
-// Each sequence number has a place of its own, as far as there is room, so that no signal covers a newer one.
+// A cell holds four parts.
+fn cells_across() -> i32 {
+    return max(grid().x / (4 * PART_WIDTH), 1);
+}
+
 fn slots() -> i32 {
-    var count = 64;
-    while count > 1 && count * CHANNELS > cells_across() * (screen().y / 4) {
+    var count = select(64, 1, GRID > 0);
+    while count > 1 && count * ROWS + CAMERA_CELLS > cells_across() * (grid().y / 4) {
         count /= 2;
     }
     return count;
 }
 
-// The sequence number and the byte of one part of a signal, or -1 if these three pixels are none.
-fn signal_part(cell: i32, part: i32, slot_count: i32) -> i32 {
-    let first = vec2i(12 * (cell % cells_across()) + 3 * part, screen().y - 1 - 2 * (cell / cells_across()));
+// A part's 17 bits, or -1 if its pixels are none. The mean of two parts is one of them, or none.
+fn part_at(part: i32) -> i32 {
+    const BITS = u32(7 / PART_WIDTH);
+    let across = 4 * cells_across();
+    let y = screen().y - 1 - 2 * (part / across);
     var bits = 0;
-    var off_level = 0.0;
-    for (var pixel = 0; pixel < 3; pixel++) {
-        let levels = marker_texel(first + vec2i(pixel, 0)).rgb * 3.0;
+    for (var pixel = 0; pixel < PART_WIDTH; pixel++) {
+        let x = (2 * (part % across * PART_WIDTH + pixel) + 1) * screen().x / (2 * grid().x);
+        let levels = marker_texel(vec2i(x, y)).rgb * f32((1u << BITS) - 1u);
         let digits = vec3i(levels + 0.5);
-        let off = abs(levels - vec3f(digits));
-        off_level = max(max(off_level, off.r), max(off.g, off.b));
-        bits = (bits << 6u) | (digits.r << 4u) | (digits.g << 2u) | digits.b;
+        if y < 0 || any(abs(levels - vec3f(digits)) > vec3f(0.27)) {
+            return -1;
+        }
+        bits = (((((bits << BITS) | digits.r) << BITS) | digits.g) << BITS) | digits.b;
     }
-    bits ^= (((part & 1) * 0x22) | ((part & 2) * 4)) * 0x1041;
-    var check = part;
-    for (var shift = 2u; shift < 18u; shift += 2u) {
-        check += bits >> shift;
-    }
-    let is_in_its_slot = (((bits >> 10u) ^ cell) & (slot_count - 1)) == 0;
-    return select(-1, bits >> 2u, first.y >= 0 && off_level < 0.375 && ((check ^ bits) & 3) == 0 && is_in_its_slot);
+    // With this bit turned over in every other part, no scene in black and white holds two that agree.
+    let own = (bits ^ ((part & 1) << 19u)) >> 4u;
+    let check = 9 + 5 * (part & 3) + own + 3 * (own >> 4u) + 5 * (own >> 8u) + 7 * (own >> 12u) + 11 * (own >> 16u);
+    return select(-1, own, ((check ^ bits) & 15) == 0);
 }

@@ -1,0 +1,2 @@
+advancement revoke @s only @NS@:_/portal
+function @NS@:_/arrive

@@ -1,0 +1,2 @@
+scoreboard players set @s @NS@.died 0
+function @NS@:_/arrive
