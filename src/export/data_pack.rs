@@ -4,7 +4,7 @@
 //! tick at most, and sends it again whenever the player's game may have lost it.
 
 use super::{
-    Files, Namespace, argb, filled, json_file,
+    Files, Namespace, argb, carrier, filled, json_file,
     origin::Origin,
     signals::{PARTS, Signals},
     word::{self, MANTISSA_END, NO_VALUE, TIERS},
@@ -38,6 +38,8 @@ struct Writer {
     heartbeat: String,
     reset: String,
     mutes: String,
+    /// For how long a signal keeps the camera's carrier alive, unless it always is, or never.
+    camera_ticks: Option<i32>,
 }
 
 /// A channel that is called `reset` keeps its function.
@@ -51,6 +53,7 @@ pub fn files(graph: &Graph, signals: &Signals, namespace: &Namespace, origin: &O
     if signals.are_needless() {
         ["resend", "reset"].into_iter().for_each(|name| writer.add(name, &about, "# There is no channel.\n"));
     } else {
+        writer.camera_ticks = signals.camera.and_then(|_| carrier::ticks_needed(graph));
         // These come first, so that they never arrive after the values that they would wipe.
         for (name, row) in [("_join", signals.join_row()), ("_clear", signals.clear_row())] {
             writer.row(name, signals.colours(row), &about);
@@ -58,7 +61,9 @@ pub fn files(graph: &Graph, signals: &Signals, namespace: &Namespace, origin: &O
         writer.send_all = resent("_join", "");
         for (index, (channel, ends)) in graph.channels.channels.iter().zip(graph.off_and_on()).enumerate() {
             let written = writer.channel(channel, ends, signals.colours(index + 1), &origin.of_channel(index));
-            written.map_err(|cause| format!("cannot export the channel `{}`: {cause}", brief(&channel.name)))?;
+            written.map_err(|cause| {
+                format!("cannot export the channel `{}`: {cause}", brief(&channel.name.to_lowercase()))
+            })?;
         }
         for (row, mute) in (signals.channels + 1..).zip(&signals.mutes) {
             writer.mute(mute, signals.colours(row), &about);
@@ -97,7 +102,10 @@ impl Writer {
 
     fn row(&mut self, row: &str, colours: [[u8; 4]; PARTS], about: &str) {
         let set = |(part, colour)| format!("scoreboard players set #colour{part} @NS@.work {}\n", argb(colour));
-        let colours: String = colours.into_iter().enumerate().map(set).collect();
+        let mut colours: String = colours.into_iter().enumerate().map(set).collect();
+        if let Some(ticks) = self.camera_ticks.filter(|_| !row.starts_with('_')) {
+            _ = writeln!(colours, "scoreboard players set @s @NS@.camera {ticks}");
+        }
         self.add(&format!("_/send/{row}"), about, &filled(template!("send"), &[("ROW", &row), ("COLOURS", &colours)]));
         self.objectives.extend(
             ["value", "sent", "due"].map(|kind| format!("scoreboard objectives add @NS@.{kind}.{row} dummy\n")),
@@ -182,9 +190,22 @@ execute store result storage @NS@:signal value double 1 run scoreboard players o
         _ = writeln!(self.mutes, "execute {is_on} run scoreboard players set @s @NS@.due.{row} 9");
     }
 
+    fn camera(&mut self, colour: [u8; 4]) -> String {
+        let particle = format!("at @s anchored eyes run particle minecraft:entity_effect{{color:{}}}", argb(colour));
+        let [near, far] = [0.5, 5.0].map(|ahead| format!("{particle} ^ ^ ^{ahead} 0 0 0 0 1 force @s"));
+        let players = if self.camera_ticks.is_some() { "@a[scores={@NS@.camera=1..}]" } else { "@a" };
+        let mut text = filled(template!("camera"), &[("PLAYERS", &players), ("NEAR", &near), ("FAR", &far)]);
+        if let Some(ticks) = self.camera_ticks {
+            self.objectives += "scoreboard objectives add @NS@.camera dummy\n";
+            _ = writeln!(text, "# One goes with each signal, and none while every channel is at rest.");
+            _ = writeln!(text, "execute as @a[scores={{@NS@.camera={ticks}}}] {near}");
+            _ = writeln!(text, "scoreboard players remove {players} @NS@.camera 1");
+        }
+        text
+    }
+
     fn shared(&mut self, signals: &Signals, reset: &str, about: &str) {
-        let camera =
-            signals.camera.map_or(String::new(), |colour| filled(template!("camera"), &[("COLOUR", &argb(colour))]));
+        let camera = signals.camera.map_or(String::new(), |colour| self.camera(colour));
         let parts: String = (0..PARTS).map(|part| filled(template!("part"), &[("PART", &part)])).collect();
         let functions = [
             ("resend", template!("resend").into()),

@@ -4,6 +4,7 @@
 //! for themselves whether to draw, `chain` and `fixtures` write their WGSL, and `glsl` translates it. `resource_pack`
 //! and `data_pack` make the files, which `signals` ties together, and `output` puts them on the disk.
 
+mod carrier;
 mod chain;
 mod data_pack;
 mod fixtures;

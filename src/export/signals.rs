@@ -98,7 +98,7 @@ impl Signals {
         // The particle pass may not know the screen's size, so a square grid is stretched over it. Cells fill
         // every other row of its top half.
         let grid =
-            if era.has_layers() { 32 * (((rows + camera_cells) as f64 / 64.0).sqrt().ceil() as usize) } else { 0 };
+            if era.has_layers() { 32 * (((2 * rows + camera_cells) as f64 / 64.0).sqrt().ceil() as usize) } else { 0 };
         // A layer of its own keeps 7 bits of a colour. The picture may be tinted or averaged, and is trusted with 1.
         let part_width = if era.has_layers() { 1 } else { 7 };
         [("ROWS", rows), ("CAMERA_CELLS", camera_cells), ("GRID", grid), ("PART_WIDTH", part_width)]

@@ -44,7 +44,7 @@ pub fn judge(flow: &Flow, era: Era, notes: &mut Notes) -> Result<()> {
 
         let (pass, format) = (users_pass(&node.label), flow.surfaces[node.output].format);
         if node.reads_frame(|reads| &reads.camera) {
-            notes.insert(format!("{pass} reads the camera, so the data pack keeps a particle alive that carries it"));
+            notes.insert(format!("{pass} reads the camera, which a particle of the data pack's carries"));
         }
         if node.reads_frame(|reads| &reads.view) && !era.knows_the_cameras_position() {
             let cause = "before 1.21.11 the game tells which way the camera looks, but not where it is";

@@ -1,5 +1,4 @@
-//! A value as the 32 bits that a signal carries: a mantissa of 28, a tier of 3 that picks its scale, and a bit that
-//! marks a resend.
+//! A value as the 32 bits of a signal: a mantissa of 28, a tier of 3 that picks its scale, and a 0.
 
 pub const TIERS: i32 = 8;
 pub const MANTISSA_END: i32 = 1 << 27;

@@ -32,7 +32,10 @@ pub struct Particles(VecDeque<Particle>);
 
 impl Particles {
     pub fn spawn(&mut self, colour: [u8; 4], position: DVec3) {
-        self.0.drain(..self.0.len().saturating_sub(limits::PARTICLES - 1));
+        if self.0.len() == limits::PARTICLES {
+            // The last of those that only wait for a slow frame, or else the oldest.
+            self.0.remove(self.0.iter().rposition(|particle| particle.ticks > LIFE_TICKS).unwrap_or(0));
+        }
         self.0.push_back(Particle { colour, position, ticks: 0, met_a_frame: false });
     }
 

@@ -83,7 +83,8 @@ mod tests {
 
     #[test]
     fn a_view_looks_where_the_games_angles_say() {
-        let view = Mat4::look_to_rh([1.0, 2.0, 3.0].into(), [-1.0, -1.0, 0.0].into(), glam::Vec3::Y);
+        let view =
+            glam::camera::rh::view::look_to_mat4([1.0, 2.0, 3.0].into(), [-1.0, -1.0, 0.0].into(), glam::Vec3::Y);
         let pose = Pose::of_view(view);
         assert!((pose.yaw - 90.0).abs() < 1e-4 && (pose.pitch - 45.0).abs() < 1e-4, "{pose:?}");
         // To the left of one who looks against x is z.

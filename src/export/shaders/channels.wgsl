@@ -20,21 +20,28 @@ struct Rule {
     marker: vec4u,
 }
 
-// What shows in a row's slots. Each figure is -1 where nothing does.
-struct Showing {
-    // Of the newest signal that has all its parts.
+struct Signal {
+    // -1 for none.
     sequence: i32,
     word: i32,
-    // The green and the blue of the plain marker that was drawn last.
+    is_resend: bool,
+}
+
+// What shows in a row's slots.
+struct Showing {
+    // The newest of each that has all its parts.
+    call: Signal,
+    resend: Signal,
+    // The green and the blue of the plain marker that was drawn last, or -1.
     marker: i32,
 }
 
 struct Inbox {
     showing: Showing,
     memory: Memory,
-    // With its lowest bit set, or 0.
+    // The last word that was taken, with its lowest bit set; or 0.
     last_word: u32,
-    is_news: bool,
+    news: Signal,
 }
 
 var<private> postfx_game_time: f32;
@@ -47,6 +54,7 @@ const HAS_RUN = 1u << 31u;
 const LEAP = 30u * SECOND;
 // Longer than a particle lives.
 const MEMORY = (5u * SECOND / 2u) >> 6u;
+const NO_SIGNAL = Signal(-1, 0, false);
 const HAS_FROM = 2u;
 const IS_MARKER = 1u;
 
@@ -68,65 +76,82 @@ fn advanced_clock() -> Clock {
 }
 
 fn is_newer(sequence: i32, other: i32) -> bool {
-    return ((sequence - other - 1) & 255) < 127;
+    return ((sequence - other - 1) & 127) < 63;
+}
+
+fn newer(one: Signal, other: Signal) -> Signal {
+    if other.sequence < 0 || is_newer(one.sequence, other.sequence) {
+        return one;
+    }
+    return other;
 }
 
 fn showing_in(row: i32) -> Showing {
-    var showing = Showing(-1, 0, -1);
+    var showing = Showing(NO_SIGNAL, NO_SIGNAL, -1);
     var last_drawn = -1;
     let slot_count = slots();
     for (var slot = 0; slot < slot_count; slot++) {
         let first = 4 * (CAMERA_CELLS + (row - 1) * slot_count + slot);
         let head = part_at(first);
+        let green = head >> 8u;
         if head >= IS_PLAIN {
             let order = part_at(first + 2);
             if part_at(first + 1) == head && order >= last_drawn {
                 last_drawn = order;
                 showing.marker = head - IS_PLAIN;
             }
-        } else if head >= 0 && ((head >> 8u) & (slot_count - 1)) == slot {
-            var signal = Showing(head >> 8u, head & 255, showing.marker);
+        } else if head >= 0 && slot == select(green * 2 + green / 128, green, slot_count > 8) % slot_count {
+            var signal = Signal(green & 127, head & 255, green >= 128);
+            var is_whole = true;
             for (var part = 1; part < 4; part++) {
                 let found = part_at(first + part);
-                signal.sequence = select(-1, signal.sequence, (found >> 8u) == signal.sequence);
+                is_whole = is_whole && (found >> 8u) == green;
                 signal.word |= (found & 255) << u32(8 * part);
             }
-            if signal.sequence >= 0 && (showing.sequence < 0 || is_newer(signal.sequence, showing.sequence)) {
-                showing = signal;
+            if is_whole && signal.is_resend {
+                showing.resend = newer(signal, showing.resend);
+            } else if is_whole {
+                showing.call = newer(signal, showing.call);
             }
         }
     }
     return showing;
 }
 
-// A resend is news only if it differs from the last word, so that it does not undo a plain marker.
 fn inbox_of(row: i32, clock: Clock, forgets_the_word: bool, forgets_all: bool) -> Inbox {
-    var inbox = Inbox(showing_in(row), memory_of(row), word(WORD_COLUMN, row) * u32(!forgets_the_word), false);
+    var inbox = Inbox(showing_in(row), memory_of(row), word(WORD_COLUMN, row) * u32(!forgets_the_word), NO_SIGNAL);
     if forgets_all || (HAS_LAYERS && clock.has_leapt) {
-        inbox = Inbox(inbox.showing, Memory(0, 0u), 0u, false);
+        inbox = Inbox(inbox.showing, Memory(0, 0u), 0u, NO_SIGNAL);
     }
-    let had_lapsed = inbox.memory.time_left == 0u;
-    inbox.memory.time_left -= min(inbox.memory.time_left, (clock.elapsed + 32u) >> 6u);
-    let sequence = inbox.showing.sequence;
-    // After a stall, any number of signals may have gone by unseen.
-    let follows_a_stall = inbox.memory.time_left == 0u && sequence != inbox.memory.last;
     // Each world counts for itself, so a join is told by its word alone.
-    let is_a_join = HAS_LAYERS && row == ROWS;
-    if sequence >= 0 && (had_lapsed || follows_a_stall || is_a_join || is_newer(sequence, inbox.memory.last)) {
-        let bits = bitcast<u32>(inbox.showing.word);
-        inbox = Inbox(inbox.showing, Memory(sequence, 0u), bits | 1u, (bits & 1u) == 0u || bits != inbox.last_word);
+    let takes_any = inbox.memory.time_left == 0u || (HAS_LAYERS && row == ROWS);
+    inbox.memory.time_left -= min(inbox.memory.time_left, (clock.elapsed + 32u) >> 6u);
+    // A call goes before the resend that follows it, so that it still glides or flashes after a slow frame.
+    var signals = array(inbox.showing.call, inbox.showing.resend);
+    for (var number = 0; number < 2; number++) {
+        let signal = signals[number];
+        // After a stall, any number of signals may have gone by unseen.
+        let follows_a_stall = inbox.memory.time_left == 0u && signal.sequence != inbox.memory.last;
+        if signal.sequence >= 0 && (takes_any || follows_a_stall || is_newer(signal.sequence, inbox.memory.last)) {
+            // A resend is news only if it differs from the last word, so that it does not undo a plain marker.
+            let bits = bitcast<u32>(signal.word) | 1u;
+            if !signal.is_resend || bits != inbox.last_word {
+                inbox.news = signal;
+            }
+            return Inbox(inbox.showing, Memory(signal.sequence, MEMORY), bits, inbox.news);
+        }
     }
-    if sequence == inbox.memory.last {
+    if inbox.showing.call.sequence == inbox.memory.last || inbox.showing.resend.sequence == inbox.memory.last {
         inbox.memory.time_left = MEMORY;
     }
     return inbox;
 }
 
 // The twin of `word.rs`.
-fn take_signal(channel: Channel, now: Moment, own: vec4u, bits: i32) -> Channel {
-    let value = f32(bits >> 4u) * bitcast<f32>((127 - 25 + 3 * (bits & 14)) << 23u);
+fn take_signal(channel: Channel, now: Moment, own: vec4u, signal: Signal) -> Channel {
+    let value = f32(signal.word >> 4u) * bitcast<f32>((127 - 25 + 3 * (signal.word & 14)) << 23u);
     // A resend fires no flash, and puts a channel that was wiped straight back.
-    let is_resend = (bits & 1) != 0;
+    let is_resend = signal.is_resend;
     let flags = select(own.x, (own.x & ~HAS_FROM) | select(HAS_FROM, 0u, channel.seen), is_resend);
     var next = take(channel, now, value, vec4u(flags, own.yzw), select(bitcast<f32>(own.y), value, is_resend));
     if is_resend && !channel.seen {
@@ -146,10 +171,10 @@ fn plain_marker(row: i32, in_parts: i32) -> u32 {
 }
 
 fn row_word(column: i32, row: i32, now: Moment, clock: Clock) -> u32 {
-    let clear = inbox_of(CLEAR_ROW, clock, false, false);
-    let is_cleared = clear.is_news && row <= CHANNELS;
-    let has_joined = HAS_LAYERS && inbox_of(ROWS, clock, false, false).is_news;
-    let is_reset = has_joined || (is_cleared && clear.showing.word != 0);
+    let clear = inbox_of(CLEAR_ROW, clock, false, false).news;
+    let is_cleared = clear.sequence >= 0 && row <= CHANNELS;
+    let has_joined = HAS_LAYERS && inbox_of(ROWS, clock, false, false).news.sequence >= 0;
+    let is_reset = has_joined || (is_cleared && clear.word != 0);
     let inbox = inbox_of(row, clock, is_cleared, is_reset);
 
     var marker = plain_marker(row, inbox.showing.marker);
@@ -157,14 +182,15 @@ fn row_word(column: i32, row: i32, now: Moment, clock: Clock) -> u32 {
     marker *= rule.marker.x & IS_MARKER;
 
     // `resend` and a leap of the clock spare what the world is still sending.
-    let is_stale = (is_cleared || (HAS_LAYERS && clock.has_leapt)) && inbox.showing.sequence < 0 && marker == 0u;
-    let has_no_value = inbox.is_news && (inbox.showing.word & ~1) == NO_VALUE;
+    let is_silent = max(inbox.showing.call.sequence, inbox.showing.resend.sequence) < 0 && marker == 0u;
+    let is_stale = is_silent && (is_cleared || (HAS_LAYERS && clock.has_leapt));
+    let has_no_value = inbox.news.word == NO_VALUE;
     var channel = stored(row);
     if !channel.seen || is_reset || is_stale || has_no_value {
         channel = Channel(false, Anchor(rule.initial, Drive(OP_SET, 0.0, 0.0), rule.initial, 0.0, 0.0), now, now);
     }
-    if inbox.is_news && !has_no_value {
-        channel = take_signal(channel, now, rule.own, inbox.showing.word);
+    if inbox.news.sequence >= 0 && !has_no_value {
+        channel = take_signal(channel, now, rule.own, inbox.news);
     }
     if marker != 0u && (has_joined || marker != word(PIXEL_COLUMN, row)) {
         channel = take_marker(channel, now, rule.marker, marker & 255u, rule.range);

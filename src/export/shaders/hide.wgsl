@@ -1,4 +1,4 @@
-// Replaces each marker pixel by its neighbour. An area is a corner and a size in pixels, and empty if no marker shows.
+// Replaces each marker pixel by its neighbours. An area is a corner and a size in pixels, and empty if no marker shows.
 
 fn shows_a_pixel(row: i32) -> bool {
     return row <= CHANNELS && (word(PIXEL_COLUMN, min(row, CHANNELS)) & AS_A_PIXEL) != 0u;
@@ -16,13 +16,13 @@ fn plain_area() -> vec4i {
 }
 
 fn signal_area() -> vec4i {
-    var last_row = 0;
+    var cells = select(0, CAMERA_CELLS, CAMERA_CELLS > 0 && word(SHOWS_COLUMN, CAMERA_ROW) != 0u);
     for (var row = 1; row <= ROWS; row++) {
         if memory_of(row).time_left > 0u || (word(PIXEL_COLUMN, row) & AS_PARTS) != 0u {
-            last_row = row;
+            cells = CAMERA_CELLS + row * slots();
         }
     }
-    let height = min(2 * ((CAMERA_CELLS + last_row * slots() + cells_across() - 1) / cells_across()), screen().y);
+    let height = min(2 * ((cells + cells_across() - 1) / cells_across()), screen().y);
     return vec4i(0, screen().y - height, screen().x, height);
 }
 
@@ -32,15 +32,18 @@ fn without_plain(place: vec2i) -> vec4f {
     return marker_texel(place + vec2i(i32(is_marker), 0));
 }
 
+fn shows_a_part(column: i32, down: i32) -> bool {
+    let part = down / 2 * 4 * cells_across() + column;
+    // Equal plain markers in one slot differ in their third part, and its mean is no part.
+    return column < 4 * cells_across() && (part_at(part) >= 0 || ((part & 3) == 2 && part_at(part - 2) >= IS_PLAIN));
+}
+
 fn without_signal(place: vec2i) -> vec4f {
     let down = screen().y - 1 - place.y;
-    var is_marker = (down & 1) == 0;
-    // A row of the particles' own layer is not missed. Of the picture itself, only the parts go.
-    if GRID == 0 && is_marker {
-        let column = place.x / PART_WIDTH;
-        let part = down / 2 * 4 * cells_across() + column;
-        // Equal plain markers in one slot differ in their third part, and its mean is no part.
-        is_marker = column < 4 * cells_across() && (part_at(part) >= 0 || ((part & 3) == 2 && part_at(part - 2) >= IS_PLAIN));
+    // A pixel whose centre is on the edge between two columns of the grid may have gone to either.
+    let columns = vec2i((f32(place.x) + vec2f(0.4, 0.6)) * f32(grid().x) / f32(screen().x)) / PART_WIDTH;
+    if (down & 1) == 1 && (shows_a_part(columns.x, down) || (columns.y != columns.x && shows_a_part(columns.y, down))) {
+        return 0.5 * (marker_texel(place + vec2i(0, 1)) + marker_texel(place - vec2i(0, 1)));
     }
-    return marker_texel(place - vec2i(0, i32(is_marker)));
+    return marker_texel(place);
 }

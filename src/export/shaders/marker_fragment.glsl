@@ -23,7 +23,7 @@ vec4 postfxMarkerColour(float rowHeight) {
     }
     int column = int(PostfxPlace.x), row = int(@GRID@ > 0 ? PostfxPlace.y / rowHeight : PostfxPlace.y);
     int part = row / 2 * PostfxSpan.z + column / @PART_WIDTH@;
-    if (row % 2 != 0 || part < PostfxSpan.x || part >= PostfxSpan.x + PostfxSpan.y) {
+    if (row % 2 == 0 || part < PostfxSpan.x || part >= PostfxSpan.x + PostfxSpan.y) {
         return vec4(0.0);
     }
     const int BITS = 7 / @PART_WIDTH@;

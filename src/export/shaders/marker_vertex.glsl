@@ -37,13 +37,22 @@ int postfxCellsAcross() {
     return max(postfxGrid().x / (4 * @PART_WIDTH@), 1);
 }
 
-// The first part of a row's slot. Where particles are averaged, each needs a slot of its own.
-int postfxFirstPart(int row, int number) {
-    int slots = @GRID@ > 0 ? 1 : 64;
-    while (slots > 1 && slots * @ROWS@ + @CAMERA_CELLS@ > postfxCellsAcross() * (postfxGrid().y / 4)) {
+// Where particles are averaged, each needs a slot of its own. Where the last is on top, two are enough.
+int postfxSlots() {
+    int slots = @GRID@ > 0 ? 2 : 64;
+    while (@GRID@ == 0 && slots > 1 && slots * @ROWS@ + @CAMERA_CELLS@ > postfxCellsAcross() * (postfxGrid().y / 4)) {
         slots /= 2;
     }
-    return 4 * (@CAMERA_CELLS@ + (row - 1) * slots + number % slots);
+    return slots;
+}
+
+// Of few slots, resends have their own half, so that they cover no call.
+int postfxSlotOf(int green) {
+    return postfxSlots() > 8 ? green : green * 2 + green / 128;
+}
+
+int postfxFirstPart(int row, int slot) {
+    return 4 * (@CAMERA_CELLS@ + (row - 1) * postfxSlots() + slot % postfxSlots());
 }
 
 void postfxCover(ivec2 topLeft, ivec2 bottomRight) {
@@ -52,13 +61,13 @@ void postfxCover(ivec2 topLeft, ivec2 bottomRight) {
     gl_Position = vec4((PostfxPlace / vec2(postfxGrid()) - 0.5) * vec2(2.0, -2.0), @NEAREST@, 1.0);
 }
 
-// Parts fill every other row from the top down.
+// Parts fill every other row, from the second at the top down.
 void postfxCoverParts(int first, int count, bool isPlain) {
     int across = 4 * postfxCellsAcross();
     int top = first / across, bottom = (first + count - 1) / across;
     ivec2 columns = top == bottom ? first % across + ivec2(0, count) : ivec2(0, across);
     // On a stretched grid the rows are still those of the screen, and are counted from its edge.
-    postfxCover(ivec2(columns.x * @PART_WIDTH@, @GRID@ > 0 ? 0 : 2 * top), ivec2(columns.y * @PART_WIDTH@, 2 * bottom + 1));
+    postfxCover(ivec2(columns.x * @PART_WIDTH@, @GRID@ > 0 ? 0 : 2 * top + 1), ivec2(columns.y * @PART_WIDTH@, 2 * bottom + 2));
     PostfxSpan = ivec4(first, count, across, isPlain ? 1 : 0);
 }
 
@@ -97,7 +106,7 @@ void postfxPlaceMarker(vec4 colour, mat4 projection, mat4 modelView) {
     } else if (bytes == ivec4(@CAMERA_COLOUR@)) {
         postfxCarryCamera(projection, modelView);
     } else if (address >= 0 && address < 4 * @ROWS@) {
-        postfxCoverParts(postfxFirstPart(address / 4 + 1, bytes.g) + address % 4, 1, false);
+        postfxCoverParts(postfxFirstPart(address / 4 + 1, postfxSlotOf(bytes.g)) + address % 4, 1, false);
     } else if (address >= 0 && address < 4 * @JOIN_ROW@) {
         postfxCover(ivec2(0), ivec2(0));
     }

@@ -4,6 +4,8 @@
 const PIXEL_COLUMN = 16;
 const MEMORY_COLUMN = 17;
 const WORD_COLUMN = 18;
+// In the camera's row.
+const SHOWS_COLUMN = 15;
 // Above a plain marker's green and blue: it shows as its own pixel, or as parts.
 const AS_A_PIXEL = 1u << 24u;
 const AS_PARTS = 2u << 24u;
@@ -40,8 +42,8 @@ fn cells_across() -> i32 {
 }
 
 fn slots() -> i32 {
-    var count = select(64, 1, GRID > 0);
-    while count > 1 && count * ROWS + CAMERA_CELLS > cells_across() * (grid().y / 4) {
+    var count = select(64, 2, GRID > 0);
+    while GRID == 0 && count > 1 && count * ROWS + CAMERA_CELLS > cells_across() * (grid().y / 4) {
         count /= 2;
     }
     return count;
@@ -51,7 +53,7 @@ fn slots() -> i32 {
 fn part_at(part: i32) -> i32 {
     const BITS = u32(7 / PART_WIDTH);
     let across = 4 * cells_across();
-    let y = screen().y - 1 - 2 * (part / across);
+    let y = screen().y - 2 - 2 * (part / across);
     var bits = 0;
     for (var pixel = 0; pixel < PART_WIDTH; pixel++) {
         let x = (2 * (part % across * PART_WIDTH + pixel) + 1) * screen().x / (2 * grid().x);

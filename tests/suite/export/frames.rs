@@ -15,17 +15,17 @@ use image::{ImageBuffer, Rgba, RgbaImage};
 use postfx::Frame;
 use serde_json::{Value, json};
 
-const SIZE: [u32; 2] = [97, 61];
+pub(super) const SIZE: [u32; 2] = [97, 61];
 
-/// From 26.3 the picture loses the twelve pixels of each signal that shows.
+/// From 26.3 the picture loses the pixels of each signal that shows.
 #[track_caller]
-fn assert_agree([own, game]: [RgbaImage; 2], what: &str) {
+pub(super) fn assert_agree([own, game]: [RgbaImage; 2], what: &str) {
     let share = picture::share_beyond(&game, &own, 2);
     assert!(share <= 0.01, "{what}: {share} of the pixels differ");
 }
 
 /// With the slanted edges that some effects are for.
-fn scene(shift: u32) -> RgbaImage {
+pub(super) fn scene(shift: u32) -> RgbaImage {
     let mut scene = picture::smooth(SIZE);
     let patch = scene.enumerate_pixels_mut().filter(|(x, y, _)| (20..45).contains(y) && (x + y / 3 + shift) % 40 < 9);
     patch.for_each(|(_, _, pixel)| *pixel = Rgba([250, 240, 200, 255]));
@@ -34,8 +34,8 @@ fn scene(shift: u32) -> RgbaImage {
 
 impl Pair {
     /// The frames after the particles have died, of a scene that has moved since they came.
-    fn settle(&mut self, time: &mut f64) -> [RgbaImage; 2] {
-        let [_, _, last] = [(0.0, 5), (0.75, 5), (0.125, 0)].map(|(step, shift)| {
+    pub(super) fn settle(&mut self, time: &mut f64) -> [RgbaImage; 2] {
+        let [_, _, last] = [(0.125, 5), (1.25, 5), (0.125, 0)].map(|(step, shift)| {
             *time += step;
             [&mut self.own, &mut self.game.host].into_iter().for_each(|host| host.set_picture(&scene(shift)));
             self.show(*time)
@@ -53,7 +53,7 @@ fn the_demo_moves_alike_in_every_version() {
         picture::assert_alike(&pair.show(0.0)[1], &input, 0);
         pair.run("function postfx:greyscale/on");
         pair.run("function postfx:rotation {value:0.3}");
-        for time in [0.0, 0.4, 1.0, 5.0] {
+        for time in [0.125, 0.5, 1.0, 5.0] {
             assert_agree(pair.show(time), &format!("{version} at {time} s"));
         }
         pair.run("function postfx:rotation/off");
@@ -79,6 +79,10 @@ fn every_built_in_effect_is_drawn_alike() {
                 println!("{name} in {version}: changes {shown:.3} of the pixels, and {differing:.4} differ");
                 faults.extend((shown == 0.0 || differing > 0.01).then(|| format!("{name} in {version}")));
                 pair.run(&format!("function postfx:{name}/off"));
+            }
+            for _ in 0..3 {
+                time += 6.0;
+                pair.show(time);
             }
             picture::assert_alike(&pair.settle(&mut time)[1], &input, 0);
         }
@@ -108,7 +112,8 @@ fn a_pass_that_is_off_draws_nothing() {
     game.run("function postfx:x {value:0.1}");
     picture::assert_alike(&game.host.show(1.0), &picture::flat(SIZE, [255; 4]), 0);
     game.run("function postfx:x/off");
-    let [.., last] = [2.0, 9.0].map(|time| game.host.show(time));
+    // By then the player has been in the world for long enough that nothing is sent again.
+    let [.., last] = [2.0, 9.0, 16.0, 20.0].map(|time| game.host.show(time));
     picture::assert_alike(&last, &input, 0);
 }
 
@@ -311,6 +316,8 @@ fn the_games_layers_are_merged_as_by_the_stock_effect() {
             folder.write("packs.json", json!({ "packs": [pack], "game_version": version, "effect": "transparency" }));
             let pipeline = postfx::Pipeline::load(folder.path("packs.json")).unwrap();
             let Host { mut renderer, main, output, .. } = Host::new(&gpu, pipeline, &picture::noise([32, 32], 2));
+            // With no data pack, whose signals would take a few pixels of the particles' layer.
+            renderer.controller().execute("rejoin other");
             let layers =
                 names.into_iter().zip(&colours).chain(depths.iter().map(|(name, depth)| (name.as_str(), depth)));
             gpu.show(
@@ -330,9 +337,9 @@ fn markers_and_signals_are_never_seen() {
     let mut pipeline: Value = serde_json::from_str(demo()).unwrap();
     pipeline["passes"] = json!([{ "effect": "fog" }]);
     let folder = exported(pipeline, &[], EVERY_VERSION);
-    for version in ["1.21.6", "26.2", "26.4"] {
+    for version in ["1.21.6", "26.1", "26.4", "26.4 improved"] {
         let mut pair = Pair::new(&gpu, &folder, version, &input);
-        pair.game.spawn(&[GREY_ON.into(), TURN.into()]);
+        [GREY_ON, TURN].into_iter().for_each(|line| pair.game.run(line));
         (0..9).for_each(|step| pair.run(&format!("function postfx:rotation {{value:0.{step}}}")));
         let [own, game] = pair.show(0.0);
         // A neighbour stands in where the marker has replaced the scene.
@@ -346,12 +353,15 @@ fn ordinary_particles_are_drawn_as_by_the_stock_shaders() {
     let folder = exported(demo(), &[], EVERY_VERSION);
     // The same effect, over the stock particle shaders.
     folder.succeed(&format!("export p.json --game-version {EVERY_VERSION} --output bare"));
-    for overlay in std::fs::read_dir(folder.path("bare/resourcepack")).unwrap() {
-        _ = std::fs::remove_dir_all(overlay.unwrap().path().join("assets/minecraft/shaders"));
+    let overlays = std::fs::read_dir(folder.path("bare/resourcepack")).unwrap().map(|overlay| overlay.unwrap().path());
+    for root in overlays.chain([folder.path("bare/resourcepack")]) {
+        _ = std::fs::remove_dir_all(root.join("assets/minecraft/shaders"));
     }
     for version in ["1.21.6", "26.1", "26.3"] {
         let [ours, stock] = ["out/resourcepack", "bare/resourcepack"].map(|pack| {
             let mut host = bottom_up(&gpu, load_packs(&folder, &[pack], version), &input);
+            // With no data pack, whose particles the stock shaders would show.
+            host.tell("rejoin other");
             host.tell("marker 254 10 200 255");
             host.tell("marker 100 253 20 251");
             host.show(0.0)

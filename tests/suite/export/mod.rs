@@ -1,24 +1,29 @@
 //! `postfx export`: packs that are loaded again, and driven by their data pack's own commands.
 
+mod camera;
+mod controls;
 mod files;
 mod frames;
+mod map;
+mod recovery;
 mod shaders;
 mod steering;
 
 use crate::support::{
-    data_pack::DataPack,
     host::{Gpu, Host},
     program::Folder,
 };
 use image::RgbaImage;
 use postfx::{
-    Frame, Options, Pipeline,
+    Camera, Frame, Options, Pipeline,
     wgpu::{Texture, TextureFormat, TextureUsages},
 };
 use serde_json::{Value, json};
 
 /// The first of each pack format.
 const VERSIONS: [&str; 8] = ["1.21.6", "1.21.7", "1.21.9", "1.21.11", "26.1", "26.2", "26.3", "26.4"];
+/// After a version, for Improved Transparency.
+const IMPROVED: &str = " improved";
 const EVERY_VERSION: &str = "1.21.6-26.4";
 
 /// A folder with `p.json`, exported to `out`.
@@ -39,28 +44,40 @@ fn load_packs(folder: &Folder, packs: &[&str], version: &str) -> Pipeline {
     Pipeline::load(folder.path("packs.json")).unwrap()
 }
 
-/// Our loader in place of the game, with the exported packs.
+/// The exported packs in our model of the game.
 struct Game {
     host: Host,
-    data_pack: DataPack,
+    /// Of the last frame that [`Game::play`] drew.
+    time: f64,
 }
 
 impl Game {
     fn new(gpu: &Gpu, folder: &Folder, version: &str, picture: &RgbaImage) -> Self {
-        let host = bottom_up(gpu, load_packs(folder, &["out/resourcepack"], version), picture);
-        Self { host, data_pack: DataPack::new(&folder.path("out/datapack")) }
+        let (version, improved) = version.strip_suffix(IMPROVED).map_or((version, false), |version| (version, true));
+        let packs =
+            json!({ "packs": ["out/resourcepack"], "game_version": version, "improved_transparency": improved });
+        let pipeline = Pipeline::load(folder.write("packs.json", packs).path("packs.json")).unwrap();
+        Self { host: bottom_up(gpu, pipeline, picture), time: 0.0 }
     }
 
-    /// Gives the particles that it spawned.
     #[track_caller]
-    fn run(&mut self, line: &str) -> Vec<String> {
-        let particles = self.data_pack.run(line);
-        self.spawn(&particles);
-        particles
+    fn run(&mut self, line: &str) {
+        self.host.tell(line);
     }
 
-    fn spawn(&self, particles: &[String]) {
-        particles.iter().for_each(|particle| drop(self.host.tell(particle)));
+    /// Draws a frame in each tick, and gives the last.
+    fn play(&mut self, seconds: f64) -> RgbaImage {
+        for _ in 1..(20.0 * seconds).round() as u32 {
+            self.time += 0.05;
+            self.host.draw(self.time);
+        }
+        self.time += 0.05;
+        self.host.show(self.time)
+    }
+
+    /// Those that are alive, or about to be.
+    fn particles(&self) -> u64 {
+        self.host.tell("status")["particles"].as_u64().unwrap()
     }
 }
 
@@ -74,6 +91,7 @@ struct Pair {
     own: Host,
     game: Game,
     depth: Texture,
+    camera: Camera,
 }
 
 impl Pair {
@@ -85,7 +103,7 @@ impl Pair {
             TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST,
         );
         gpu.write(&depth, &landscape(picture.dimensions().into()));
-        Self { own, game: Game::new(gpu, folder, version, picture), depth }
+        Self { own, game: Game::new(gpu, folder, version, picture), depth, camera: Camera::default() }
     }
 
     #[track_caller]
@@ -97,7 +115,7 @@ impl Pair {
     /// The pipeline's frame and the game's.
     fn show(&mut self, time: f64) -> [RgbaImage; 2] {
         [&mut self.own, &mut self.game.host].map(|Host { gpu, renderer, main, output }| {
-            gpu.show(renderer, &Frame::new(main, output, time).depth(&self.depth), output)
+            gpu.show(renderer, &Frame::new(main, output, time).depth(&self.depth).camera(self.camera), output)
         })
     }
 }

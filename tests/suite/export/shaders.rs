@@ -11,7 +11,7 @@ use std::{
 };
 
 /// In the order of `VERSIONS`.
-const FORMATS: [u64; 8] = [63, 64, 69, 75, 84, 88, 97, 101];
+const FORMATS: [u64; 8] = [63, 64, 69, 75, 84, 88, 97, 104];
 const OIT_PHASES: [&str; 2] = ["#define OIT_ALPHA_ONLY\n", "#define OIT_ACCUMULATE\n"];
 
 fn json(path: &Path) -> Value {
@@ -37,19 +37,17 @@ impl Pack {
     }
 }
 
-/// With the game's includes pasted in.
-fn shader(pack: &Pack, stock: &Pack, id: &str, ending: &str, directive: &str) -> String {
-    let text = fs::read_to_string(pack.find(id, "shaders", ending).expect(id)).unwrap();
+/// With its includes pasted in, and theirs.
+fn pasted(file: &Path, packs: [&Pack; 2], directive: &str) -> String {
     let line = |line: &str| match line.strip_prefix(directive) {
         Some(id) => {
-            let included =
-                fs::read_to_string(stock.find(id.trim_matches([' ', '<', '>']), "shaders/include", "").unwrap())
-                    .unwrap();
+            let file = packs.iter().find_map(|pack| pack.find(id.trim_matches([' ', '<', '>']), "shaders/include", ""));
+            let included = pasted(&file.expect(id), packs, directive);
             included.lines().filter(|line| !line.starts_with("#version")).collect::<Vec<_>>().join("\n") + "\n"
         }
         None => format!("{line}\n"),
     };
-    text.lines().map(line).collect()
+    fs::read_to_string(file).unwrap().lines().map(line).collect()
 }
 
 /// `known` holds the programs that have passed already.
@@ -61,13 +59,12 @@ fn validate(folder: &Folder, known: &mut HashSet<[String; 2]>) {
             [folder.path("out/resourcepack"), concat!(env!("CARGO_MANIFEST_DIR"), "/packs/stock").into()]
                 .map(|root| Pack::new(root, format));
         let is_vulkan = version >= "26.3";
-        let effects =
-            ["minecraft:transparency", "minecraft:end_of_frame"].map(|id| pack.find(id, "post_effect", ".json"));
-        assert_eq!(effects.each_ref().map(Option::is_some), [!is_vulkan, is_vulkan]);
-        let effect = json(effects.iter().flatten().next().unwrap());
+        let id = if is_vulkan { "minecraft:end_of_frame" } else { "minecraft:transparency" };
+        let effect = json(&pack.find(id, "post_effect", ".json").unwrap());
+        let directive = if is_vulkan { "#include" } else { "#moj_import" };
         let program = |id: &str| {
             [".vsh", ".fsh"]
-                .map(|ending| shader(&pack, &stock, id, ending, if is_vulkan { "#include" } else { "#moj_import" }))
+                .map(|ending| pasted(&pack.find(id, "shaders", ending).expect(id), [&pack, &stock], directive))
         };
 
         let particle = program("minecraft:core/particle");
@@ -139,7 +136,7 @@ fn the_demo_passes_glslang_and_check_in_every_version() {
     validate(&folder, &mut HashSet::new());
     for version in VERSIONS {
         let done = folder.call(&format!("check --pack out/resourcepack --game-version {version}"));
-        assert!(done.code == 0 && !done.errors.contains("warning"), "{}", done.errors);
+        assert!(done.code == 0 && !done.errors.contains("warning") && !done.errors.contains("note"), "{}", done.errors);
     }
 }
 

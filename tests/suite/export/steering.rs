@@ -15,23 +15,23 @@ use postfx::Pipeline;
 use serde_json::{Value, json};
 
 /// Shows the data texture, byte for byte.
-const SHOW_DATA: (&str, &str) = (
+pub(super) const SHOW_DATA: (&str, &str) = (
     "show.wgsl",
     "fn pixel(uv: vec2f) -> vec4f { let at = vec2i(uv * output_size()); return data_texel(at.x, at.y); }",
 );
 const SIZE: [u32; 2] = [96, 64];
-const OUTPUT: u32 = 4;
-const AGE: u32 = 6;
+pub(super) const OUTPUT: u32 = 4;
+pub(super) const AGE: u32 = 6;
 
-fn probe(channels: Value) -> Folder {
+pub(super) fn probe(channels: Value) -> Folder {
     exported(json!({ "channels": channels, "passes": [{ "effect": "show" }] }), &[SHOW_DATA], EVERY_VERSION)
 }
 
-fn start(folder: &Folder, version: &str) -> Game {
+pub(super) fn start(folder: &Folder, version: &str) -> Game {
     Game::new(&Gpu::first(), folder, version, &picture::smooth(SIZE))
 }
 
-fn figure(data: &RgbaImage, column: u32, row: u32) -> f64 {
+pub(super) fn figure(data: &RgbaImage, column: u32, row: u32) -> f64 {
     f32::from_be_bytes(data[(column, row)].0).into()
 }
 
@@ -40,6 +40,12 @@ impl Game {
     fn output(&mut self, time: f64) -> f64 {
         figure(&self.host.show(time), OUTPUT, 1)
     }
+}
+
+/// The lines that spawn a signal for the first channel, by the table in the manual.
+fn signal(sequence: u8, value: f64) -> [String; 4] {
+    let word = ((value * 2_f64.powi(25)) as i32 * 16).to_le_bytes();
+    [0, 1, 2, 3].map(|part| format!("marker 249 {sequence} {} {}", word[part], 250 - part))
 }
 
 #[test]
@@ -51,7 +57,7 @@ fn motion_follows_the_model_at_any_frame_rate_and_across_the_wrap() {
         json!({ "name": format!("c{row}"), "op": input.op, "rate": input.rate, "max_speed": cap, "from": input.from })
     };
     let folder = probe(inputs.iter().enumerate().map(channel).collect());
-    for (version, first, step) in [("1.21.6", 0.0, 1.0 / 64.0), ("26.2", 1197.0, 0.25), ("26.3", 1100.0, 12.5)] {
+    for (version, first, step) in [("1.21.6", 0.0, 0.125), ("26.2", 1197.0, 0.25), ("26.3", 1100.0, 12.5)] {
         let (mut game, mut models) = (start(&folder, version), vec![model::Channel::default(); inputs.len()]);
         for time in (0..30).map(|frame| first + f64::from(frame) * step) {
             for row in (0..2).map(|_| random.usize(..inputs.len())).collect::<std::collections::BTreeSet<_>>() {
@@ -111,39 +117,65 @@ fn a_value_arrives_with_more_than_eight_bits() {
         let room = if (value * 4.0) % 1.0 == 0.0 && f64::abs(value) < 1e7 { 0.0 } else { 1e-6 * f64::abs(value) };
         assert_near(game.output(time.into()), value, room);
     }
-    assert_eq!(game.run("function postfx:x {value:2e13}"), [""; 0]);
+    assert_holds(&game.host.ask("function postfx:x {value:2e13}")["error"], &["failed"]);
+    assert_near(game.output(12.0), 1.5e13, 1.5e7);
+}
+
+#[test]
+fn a_glide_is_exact_in_frames_that_are_shorter_than_a_tick() {
+    let mut game = start(&probe(json!([{ "name": "x", "op": "linear", "rate": 1 }])), "1.21.11");
+    game.output(0.0);
+    game.run("function postfx:x/on");
+    // The next tick sends it, and the one after draws it: from frame 24 of 240 a second.
+    for frame in 1..48 {
+        assert_near(game.output(f64::from(frame) / 240.0), f64::from((frame - 24).max(0)) / 240.0, 1e-4);
+    }
 }
 
 #[test]
 fn an_old_signal_does_not_undo_a_newer_one() {
     let folder = probe(json!([{ "name": "x" }]));
-    for version in ["1.21.6", "26.4"] {
+    for version in ["1.21.9", "26.4", "26.4 improved"] {
         let mut game = start(&folder, version);
-        let on = game.run("function postfx:x/on");
-        assert_eq!(game.output(0.0), 1.0);
-        let off = game.run("function postfx:x/off");
-        assert_eq!(game.output(0.25), 0.0);
+        let mut show = |time, sequence, value| {
+            signal(sequence, value).iter().for_each(|line| game.run(line));
+            game.output(time)
+        };
+        assert_eq!([show(0.0, 127, 1.0), show(0.25, 0, 0.0)], [1.0, 0.0]);
         // The first lives longest, and is drawn last.
-        for time in [0.5, 1.0, 1.5] {
-            game.spawn(&on);
-            assert_eq!(game.output(time), 0.0);
-        }
-        game.run("function postfx:x/on");
-        game.spawn(&off);
-        assert_eq!(game.output(1.75), 1.0);
+        assert_eq!([0.5, 1.0, 1.5].map(|time| show(time, 127, 1.0)), [0.0; 3]);
+        assert_eq!(show(1.75, 1, 0.5), 0.5);
     }
 }
 
 #[test]
-fn a_value_in_every_tick_arrives_whichever_particle_is_on_top() {
+fn calls_in_every_tick_all_arrive_and_the_last_of_each_counts() {
     let folder = probe(json!([{ "name": "x" }]));
-    let (mut game, mut alive) = (Game::new(&Gpu::first(), &folder, "26.3", &picture::smooth([192, 32])), Vec::new());
-    // The sequence numbers start again after 255.
-    (0..230).for_each(|_| drop(game.data_pack.run("function postfx:x/off")));
-    for tick in 0..50 {
-        alive.insert(0, game.run(&format!("function postfx:x {{value:{tick}}}"))[..4].to_vec());
-        alive.iter().skip(13).step_by(13).take(3).for_each(|old| game.spawn(old));
-        assert_eq!(game.output(f64::from(tick) / 20.0), f64::from(tick));
+    for version in ["26.1", "26.3", "26.3 improved"] {
+        let mut game = Game::new(&Gpu::first(), &folder, version, &picture::smooth([224, 64]));
+        // The sequence numbers start again after 127.
+        game.play(0.05);
+        game.run("scoreboard players set @s postfx.sent.x 100");
+        for tick in 0..50 {
+            game.run("function postfx:x/off");
+            game.run(&format!("function postfx:x {{value:{tick}}}"));
+            assert_eq!(figure(&game.play(0.05), OUTPUT, 1), f64::from((tick - 1).max(0)), "{version}");
+        }
+    }
+}
+
+#[test]
+fn two_signals_that_are_averaged_give_no_third_value() {
+    let (mut game, mut random) = (start(&probe(json!([{ "name": "x" }])), "26.3 improved"), Rng::with_seed(3));
+    for round in 0..40 {
+        game.run("reset");
+        // On a screen this small, these sequence numbers share their pixels.
+        let values = [0, 32, 64].map(|_| f64::from(random.i32(1..1 << 20)) / f64::from(1 << 20));
+        for (sequence, value) in [0, 32, 64].into_iter().zip(values) {
+            (0..random.usize(..5)).for_each(|_| signal(sequence, value).iter().for_each(|line| game.run(line)));
+        }
+        let output = game.output(f64::from(round));
+        assert!(output == 0.0 || values.contains(&output), "{output} from {values:?}");
     }
 }
 
@@ -159,22 +191,23 @@ fn a_flash_fires_twice_and_a_resend_does_not_fire_it() {
 }
 
 #[test]
-fn resend_puts_back_what_each_player_had() {
+fn each_player_gets_back_their_own_values() {
     let channels = json!([{ "name": "x", "op": "linear", "rate": 0.1 }, { "name": "never", "initial": 3 }]);
-    let folder = probe(channels);
-    let mut game = start(&folder, "26.3");
-    assert_eq!(game.run("function postfx:resend"), [""; 0]);
-    game.run("function postfx:x {value:0.75}");
-    game.data_pack.player = "Sam".into();
-    game.data_pack.run("function postfx:x {value:0.25}");
-    for (time, player, expected) in [(1.0, "Alex", 0.75), (2.0, "Sam", 0.25)] {
-        game.host.tell("reset");
-        game.data_pack.player = player.into();
+    let mut game = start(&probe(channels), "26.3");
+    let players = [("Alex", 0.75), ("Sam", 0.25)];
+    for (player, value) in players {
+        game.host.renderer.controller().set_player(Some(player));
+        game.run(&format!("function postfx:x {{value:{value}}}"));
+        game.play(0.5);
+    }
+    for (player, value) in players {
+        game.host.renderer.controller().set_player(Some(player));
+        game.run("reset");
         game.run("function postfx:resend");
-        let data = game.host.show(time);
+        let data = game.play(0.4);
         assert_eq!(
             [(OUTPUT, 1), (AGE, 1), (OUTPUT, 2)].map(|(column, row)| figure(&data, column, row)),
-            [expected, 600.0, 3.0]
+            [value, 600.0, 3.0]
         );
     }
 }
@@ -186,12 +219,12 @@ fn a_plain_marker_works_as_a_particle_and_as_a_pixel() {
     let folder = probe(json!([{ "name": "x", "markers": markers }]));
     for (version, layer) in [("1.21.7", "particles"), ("26.3", "main")] {
         let mut game = start(&folder, version);
-        game.spawn(&[GREY_ON.into()]);
+        game.run(GREY_ON);
         assert_eq!(game.output(0.0), 1.0);
         // A pixel counts only when it appears.
         game.run("function postfx:x {value:0.5}");
         assert_eq!([0.25, 0.5].map(|time| game.output(time)), [0.5; 2]);
-        game.spawn(&[GREY_OFF.into()]);
+        game.run(GREY_OFF);
         assert_eq!(game.output(1.0), 0.0);
         game.host.tell(&format!("pixel {layer} 0 0 254 7 64 255"));
         assert_eq!([2.0, 3.0, 9.0].map(|time| game.output(time)), [0.0, 0.125, 0.25]);
@@ -220,7 +253,9 @@ fn a_signal_is_read_through_a_tint_and_a_scene_is_none() {
     let folder = probe(json!([{ "name": "x", "markers": [{ "green": 253, "alpha": 251 }] }]));
     folder.write("bare/assets/minecraft/post_effect/end_of_frame.json", "{}");
     let mut game = start(&folder, "26.3");
-    let scenes = (0..20).map(|seed| picture::noise(SIZE, seed));
+    let black_and_white = |scene| picture::mapped(&scene, |[red, ..], _| [red.round(); 3]);
+    let scenes =
+        (0..20).map(|seed| picture::noise(SIZE, seed)).flat_map(|scene| [scene.clone(), black_and_white(scene)]);
     for (time, scene) in (0..)
         .zip(scenes.chain([[0, 0, 0, 255], [255; 4], [254, 253, 200, 255]].map(|colour| picture::flat(SIZE, colour))))
     {
@@ -229,24 +264,26 @@ fn a_signal_is_read_through_a_tint_and_a_scene_is_none() {
     }
     let mut bare =
         bottom_up(&game.host.gpu, load_packs(&folder, &["out/resourcepack", "bare"], "26.3"), &picture::smooth(SIZE));
-    game.data_pack.run("function postfx:x {value:0.625}").iter().for_each(|particle| drop(bare.tell(particle)));
+    bare.tell("function postfx:x {value:0.625}");
     // As the overlay under water does.
     game.host.set_picture(&picture::mapped(&bare.show(0.0), |[red, green, blue], _| {
-        [0.9 * red, 0.9 * green + 0.03, 0.9 * blue + 0.1]
+        [0.8 * red, 0.8 * green + 0.06, 0.8 * blue + 0.2]
     }));
-    assert_eq!(game.output(30.0), 0.625);
+    assert_eq!(game.output(50.0), 0.625);
 }
 
 #[test]
 fn three_hundred_channels_each_have_their_own_signal() {
     let folder = probe((0..300).map(|row| json!({ "name": format!("c{row}") })).collect());
-    let mut game = Game::new(&Gpu::first(), &folder, "26.3", &picture::smooth([96, 304]));
-    let rows = [0, 1, 249, 250, 299];
-    rows.iter().for_each(|row| drop(game.run(&format!("function postfx:c{row} {{value:{}}}", row + 1))));
-    let data = game.host.show(0.0);
-    (0..300).for_each(|row| {
-        assert_eq!(figure(&data, OUTPUT, row + 1), if rows.contains(&row) { f64::from(row + 1) } else { 0.0 })
-    });
+    for version in ["1.21.9", "26.3"] {
+        let mut game = Game::new(&Gpu::first(), &folder, version, &picture::smooth([128, 304]));
+        let rows = [0, 1, 249, 250, 299];
+        rows.iter().for_each(|row| game.run(&format!("function postfx:c{row} {{value:{}}}", row + 1)));
+        let data = game.host.show(0.0);
+        (0..300).for_each(|row| {
+            assert_eq!(figure(&data, OUTPUT, row + 1), if rows.contains(&row) { f64::from(row + 1) } else { 0.0 })
+        });
+    }
 }
 
 #[test]
@@ -254,16 +291,16 @@ fn the_printed_commands_steer_the_pipeline_and_its_pack_alike() {
     let folder = Folder::new();
     folder.write("p.json", demo()).save("in.png", &picture::smooth(SIZE));
     let printed = folder.succeed("export p.json --game-version 26.2 --namespace my.map-2 --output out --zip");
-    assert_holds(&printed, &["/function my.map-2:greyscale/on", "/function my.map-2:rotation {value:0.25}", ":resend"]);
-    // Each line for a second, and then all but `off` once more.
-    let again = printed.lines().filter(|line| !line.ends_with("/off"));
+    assert_holds(&printed, &["/function my.map-2:greyscale/on", "/function my.map-2:rotation {value:0.25}", ":reset"]);
+    // Each line for five seconds, and then all but `off` and `reset` once more.
+    let again = printed.lines().filter(|line| !line.ends_with("/off") && !line.ends_with(":reset"));
     folder.write(
         "script.txt",
         printed
             .lines()
             .chain(again)
             .filter(|line| line.starts_with('/'))
-            .map(|line| format!("{line}\nwait 1\n"))
+            .map(|line| format!("{line}\nwait 5\n"))
             .collect::<String>(),
     );
     let [own, pack] = ["p.json", "--pack out/resourcepack.zip"].map(|subject| {
@@ -285,7 +322,7 @@ fn a_pipeline_takes_function_lines_as_the_game_would() {
     for (line, target) in [
         ("function a:zoom/on", 4.0),
         ("/function a:zoom/off", 1.0),
-        ("function a:zoom { 'value' : .5f , other:[1,2] }", 0.5),
+        ("function a:zoom { 'value' : .5f }", 0.5),
         ("execute as Sam run function a:zoom/on", 0.5),
         ("/execute as @a[tag=x] at @s run function a:zoom {value:-3}", -3.0),
         (r#"{"command":"function","arguments":"a:zoom {value:2b}"}"#, 2.0),
@@ -302,6 +339,7 @@ fn a_pipeline_takes_function_lines_as_the_game_would() {
         ("function zoom/on", "expected"),
         ("function a:zoom", "{value:NUMBER}"),
         ("function a:zoom {amount:1}", "{value:NUMBER}"),
+        ("function a:zoom {value:1,rate:9}", "takes no `rate`"),
         ("function a:zoom {value:much}", "must be a number"),
         ("function a:zoom {value:1e99}", "finite"),
         ("function a:Zoom/on", "did you mean `zoom`"),

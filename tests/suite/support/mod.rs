@@ -1,6 +1,5 @@
 //! What the tests share.
 
-pub mod data_pack;
 #[cfg(target_os = "linux")]
 pub mod gl;
 #[cfg(target_os = "linux")]

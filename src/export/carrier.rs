@@ -1,0 +1,39 @@
+//! When the data pack keeps the particle that carries the camera alive.
+
+use crate::{
+    channel::Bank,
+    graph::{Figure, Format, Graph, Scalar},
+    plan::{self, Mode, Setting, skip::Flow},
+    spec::Read,
+};
+
+/// A little more than the time between two heartbeats.
+const SHORTEST_TICKS: f64 = 70.0;
+/// A channel may be sent further than its `on`.
+const MARGIN: f64 = 4.0;
+
+/// For how many ticks after a channel was last sent a pass may still need the camera. `None` if the data pack
+/// cannot tell: a pass needs it at rest, or hangs on a plain marker or on a channel's age.
+pub fn ticks_needed(graph: &Graph) -> Option<i32> {
+    let (channels, start) = (&graph.channels.channels, Bank::new(graph.channels.clone()));
+    let at_rest = |figure| match figure {
+        Figure::Channel(index, read) => start.read(index, 0.0).get(read),
+        Figure::Particles => 0.0,
+    };
+    let switches = plan::switches(graph, &plan::gate_answers(graph, at_rest).collect::<Vec<_>>(), &Default::default());
+    let setting = Setting::simple([1920, 1080], Format::Rgba8);
+    let surfaces = setting.surfaces(graph);
+    let flow = Flow::new(graph, &setting, &surfaces, &switches, Mode::Specialised);
+    let mut factors = graph.gates.iter().flat_map(|gate| gate.0.iter().flatten()).flat_map(|test| &test.factors);
+    let is_unseen = |factor: &Scalar| matches!(*factor, Scalar::Channel { index, read, .. } if read == Read::Age || !channels[index].markers.is_empty());
+    if flow.drawn().any(|node| graph.nodes[node].reads_frame(|reads| &reads.camera)) || factors.any(is_unseen) {
+        return None;
+    }
+    let seconds = channels.iter().zip(graph.off_and_on()).filter_map(|(channel, ends)| {
+        let input = channel.input(0.0, Default::default()).ok().filter(|input| input.drive.rate > 0.0)?;
+        let way = ends.into_iter().chain(input.from).fold(1.0, |way: f64, end| way.max((end - channel.initial).abs()));
+        let (cruise, drive) = (way / input.drive.max_speed, input.drive);
+        Some(if drive.op.accelerates() { 2.0 * (way / drive.rate).sqrt() + cruise } else { way / drive.rate })
+    });
+    Some(seconds.fold(SHORTEST_TICKS, |ticks, seconds| ticks.max(20.0 * MARGIN * seconds)) as i32)
+}
