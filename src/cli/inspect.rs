@@ -26,7 +26,7 @@ pub fn check(choice: &Choice) -> Result<()> {
     if let Some(FromPack { choice, warnings, cautions, .. }) = &pipeline.graph.pack {
         log::info!("using {choice}");
         warnings.iter().for_each(|warning| log::warn!("{warning}"));
-        cautions.iter().for_each(|caution| log::info!("note: {caution}"));
+        cautions.iter().try_for_each(|caution| print(format_args!("note: {caution}")))?;
     } else if let Some(versions) = choice.game_version {
         super::export::verdict(&pipeline, versions)?;
     }

@@ -3,8 +3,9 @@
 use super::versions::range_keys;
 use crate::{
     error::{Faults, Result, Source},
+    game::version::FIRST_WITH_MINOR,
     json::Json,
-    pack::{meta::Meta, version::FIRST_WITH_MINOR},
+    pack::meta::Meta,
 };
 use jsonc_parser::{
     ParseOptions,

@@ -3,10 +3,8 @@
 use super::Files;
 use crate::{
     error::Result,
-    pack::{
-        meta::Formats,
-        version::{FIRST_WITH_MINOR, Format, RELEASES, Release, Version},
-    },
+    game::version::{FIRST_WITH_MINOR, Format, RELEASES, Release, Version},
+    pack::meta::Formats,
 };
 use serde_json::{Value, json};
 use std::{collections::BTreeSet, fmt, str::FromStr};

@@ -50,8 +50,19 @@ impl Game {
                 VERBS.join(", ")
             ));
         }
+        // These go through all that there is of their kind, and count as so many more commands.
+        let visited = match (&*verb, rest) {
+            ("function", [_, "with", ..]) => self.world.storage.len(),
+            ("kill", _) | ("scoreboard", ["players", "reset", _] | [_, "remove", _] | [_, "reset", "*", _]) => {
+                self.world.scoreboard.len()
+            }
+            ("schedule", _) => self.world.scheduled.len(),
+            _ => 0,
+        };
+        self.budget = self.budget.saturating_sub(visited / 16);
         match (&*verb, rest) {
             ("execute", _) => self.execute(rest, context),
+            ("function" | "trigger", _) if context.is_typed && !self.selects("@s", context)? => Ok(Outcome::Nothing),
             ("function", _) => self.function(rest, context),
             ("particle", _) => self.particle(rest, context),
             ("scoreboard", _) => self.scoreboard(rest, context),
@@ -100,7 +111,9 @@ impl Game {
         } else if self.setup.is_none() {
             self.requests.push(Request::Marker(spawn.colour));
         } else if position.distance(self.eyes().position) <= spawn.range {
-            (0..spawn.count.clamp(1, limits::PARTICLES)).for_each(|_| self.particles.spawn(spawn.colour, position));
+            let count = spawn.count.clamp(1, limits::PARTICLES);
+            self.budget = self.budget.saturating_sub(4 * count);
+            (0..count).for_each(|_| self.particles.spawn(spawn.colour, position));
         }
         Ok(Outcome::Gave(1))
     }

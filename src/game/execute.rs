@@ -81,8 +81,10 @@ impl Game {
                 [] => break Ok(Outcome::Gave(1)),
                 ["run", ref rest @ ..] => break self.command(rest, deeper(context)?),
                 ["as", who, ref rest @ ..] => {
-                    let is_found = self.selects(who, context)?;
-                    context.is_the_player = true;
+                    // A typed line that another player runs may still be for everyone to see.
+                    let is_another = context.is_typed && self.is_another_player(who, context);
+                    let is_found = is_another || self.selects(who, context)?;
+                    context.is_the_player = !is_another;
                     (is_found, rest)
                 }
                 ["at", who, ref rest @ ..] | ["positioned" | "rotated", "as", who, ref rest @ ..] => {

@@ -11,12 +11,13 @@ mod pose;
 mod scoreboard;
 mod selector;
 pub mod syntax;
+pub mod version;
 
 pub use commands::VERBS;
 pub use data_pack::{DataPack, qualified};
 pub use particles::Shown;
 
-use crate::{camera::Camera, limits, pack::version::Version};
+use crate::{camera::Camera, limits};
 use particles::Particles;
 use pose::Pose;
 use scoreboard::Scoreboard;
@@ -24,6 +25,7 @@ use std::{
     collections::{HashMap, HashSet},
     sync::Arc,
 };
+use version::Version;
 
 const TICKS_A_SECOND: f64 = 20.0;
 const OVERWORLD: &str = "minecraft:overworld";

@@ -58,7 +58,7 @@ fn offset(text: &str) -> Result<f64, String> {
 }
 
 fn coordinate(word: &str, own: f64) -> Result<f64, String> {
-    word.strip_prefix('~').map_or_else(|| offset(word), |rest| Ok(own + offset(rest)?))
+    word.strip_prefix(['~', '^']).map_or_else(|| offset(word), |rest| Ok(own + offset(rest)?))
 }
 
 impl std::ops::Add for Pose {

@@ -39,6 +39,10 @@ impl Scoreboard {
         self.objectives.get(objective)?.scores.get(holder).copied()
     }
 
+    pub fn len(&self) -> usize {
+        self.entries
+    }
+
     pub fn has(&self, objective: &str) -> bool {
         self.objectives.contains_key(objective)
     }

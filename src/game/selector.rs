@@ -3,18 +3,20 @@
 use super::{Game, Request, execute::Context, scoreboard::is_within, syntax};
 
 impl Game {
+    pub(super) fn is_another_player(&self, who: &str, context: Context) -> bool {
+        match who.strip_prefix('@') {
+            Some(selector) => selector.starts_with('s') && !context.is_the_player,
+            None => self.player.as_ref().is_some_and(|name| !name.eq_ignore_ascii_case(syntax::unquoted(who))),
+        }
+    }
+
     /// In a typed line every selector matches, since the map that it was written for is not here.
     pub(super) fn selects(&mut self, who: &str, context: Context) -> Result<bool, String> {
-        let Some(selector) = who.strip_prefix('@') else {
-            let is_the_player =
-                self.player.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(syntax::unquoted(who)));
-            self.requests.extend((context.is_typed && !is_the_player).then_some(Request::Skipped));
-            return Ok(is_the_player);
-        };
-        let (kind, filters) = selector.split_at(selector.find('[').unwrap_or(selector.len()));
-        if context.is_typed || (kind == "s" && !context.is_the_player) {
-            return Ok(context.is_typed);
+        if self.is_another_player(who, context) {
+            self.requests.extend(context.is_typed.then_some(Request::Skipped));
+            return Ok(false);
         }
+        let filters = who.find('[').filter(|_| !context.is_typed).map_or("", |at| &who[at..]);
         for filter in syntax::items(filters, ['[', ']'])?.into_iter().flatten() {
             let (key, value) = filter.split_once('=').unwrap_or_default();
             let (value, is_wanted) = value.trim().strip_prefix('!').map_or((value.trim(), true), |rest| (rest, false));

@@ -66,7 +66,7 @@ pub fn read(stack: &mut Stack, companion: Option<&Companion>) -> Result<DataPack
         };
         let mut forgiven = Faults::default();
         let read = if let Some(id) = id("function", ".mcfunction") {
-            data.functions.insert(id, source);
+            data.functions.insert(id, with_lines_joined(source));
             Ok(())
         } else if let Some(id) = id("tags/function", ".json") {
             Json::parse_loosely(&source, &mut forgiven).and_then(|json| add_to_tag(&json, tags.entry(id).or_default()))
@@ -83,7 +83,22 @@ pub fn read(stack: &mut Stack, companion: Option<&Companion>) -> Result<DataPack
         return Err(format!("the data packs are over the limit of {} functions", limits::game::FUNCTIONS).into());
     }
     [data.load, data.tick] = ["#minecraft:load", "#minecraft:tick"].map(|tag| functions_of(tag, &tags));
+    [&mut data.load, &mut data.tick].into_iter().for_each(|tag| tag.retain(|id| data.functions.contains_key(id)));
     Ok(data)
+}
+
+/// A line that ends in a backslash goes on in the next. Each line keeps its number.
+fn with_lines_joined(source: Arc<Source>) -> Arc<Source> {
+    let (mut text, mut joined) = (String::new(), 0);
+    for line in source.text.lines().map(str::trim_end) {
+        let line = if joined > 0 { line.trim_start() } else { line };
+        joined += 1;
+        match line.strip_suffix('\\') {
+            Some(start) => text += start,
+            None => text.extend([line, &"\n".repeat(std::mem::take(&mut joined))]),
+        }
+    }
+    Source::new(&source.path, text)
 }
 
 fn add_to_tag(json: &Json, values: &mut Vec<String>) -> Result<()> {

@@ -19,12 +19,14 @@ mod shaders;
 mod stack;
 mod targets;
 mod uniforms;
-pub mod version;
 
 use crate::{
     assets::{self, Assets},
     error::{Error, Faults, Result, Span},
-    game::Setup,
+    game::{
+        Setup,
+        version::{self, Version},
+    },
     graph::{FromPack, Graph},
     json::Json,
     limits, spec,
@@ -37,7 +39,6 @@ use std::{
     path::{Path, PathBuf},
     sync::Arc,
 };
-use version::Version;
 
 /// Packs, and what is to be run from them where that is not left open.
 #[derive(Clone, Default)]

@@ -7,6 +7,7 @@ mod effects;
 mod errors;
 mod export;
 mod fuzz;
+mod game;
 mod glsl_effects;
 mod graph;
 mod live;

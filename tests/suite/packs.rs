@@ -76,19 +76,6 @@ fn the_packs_of_the_tests_are_ones_that_the_game_takes() {
 }
 
 #[test]
-fn a_particle_lives_for_13_ticks_and_the_later_one_is_on_top() {
-    let picture = flat([8, 8], [0, 0, 0, 255]);
-    let mut host = Host::new(&Gpu::first(), Pipeline::load(era("1.21.5")).unwrap(), &picture);
-    let mut red_after = |line: Option<&str>, time| {
-        line.into_iter().for_each(|line| drop(host.tell(line)));
-        host.show(time)[(4, 4)][0]
-    };
-    assert_eq!(red_after(Some("marker 254 253 100 251"), 10.0), 100);
-    assert_eq!(red_after(Some("marker 254 253 200 251"), 10.3), 200);
-    assert_eq!([10.64, 10.94, 10.96].map(|time| red_after(None, time)), [200, 200, 0]);
-}
-
-#[test]
 fn an_ordinary_particle_is_drawn_before_the_eyes() {
     let mut host = Host::new(&Gpu::first(), Pipeline::load(era("26.3")).unwrap(), &flat([100, 100], [0, 0, 0, 255]));
     host.tell("marker 255 0 255 255");

@@ -136,7 +136,7 @@ fn the_demo_passes_glslang_and_check_in_every_version() {
     validate(&folder, &mut HashSet::new());
     for version in VERSIONS {
         let done = folder.call(&format!("check --pack out/resourcepack --game-version {version}"));
-        assert!(done.code == 0 && !done.errors.contains("warning") && !done.errors.contains("note"), "{}", done.errors);
+        assert!(done.code == 0 && !done.errors.contains("warning") && !done.output.contains("note"), "{}", done.errors);
     }
 }
 
