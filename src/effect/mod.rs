@@ -14,8 +14,8 @@ mod shader;
 mod tokens;
 mod validate;
 
-#[cfg(feature = "cli")]
 pub use frame_reads::{FrameReads, Reading};
+#[cfg(feature = "cli")]
 pub use library::EFFECT_ENDINGS;
 pub use library::{Library, Variant};
 pub use shader::{Code, Entry, PRELUDE, Shader};

@@ -34,6 +34,8 @@ pub fn merged(
         return Err(source.span(0..0).error("this is not UTF-8"));
     }
     let json = Json::parse_loosely(&source, &mut forgiven)?;
+    // What is forgiven here stays in the file, and the game may refuse it.
+    std::mem::take(&mut forgiven).each().iter().for_each(|warning| log::warn!("{warning}"));
     let root = CstRootNode::parse(&text, &ParseOptions::default()).map_err(|error| json.error(error.to_string()))?;
     let object = root.object_value().ok_or_else(|| json.error("expected an object"))?;
     let own_source = Source::new(path, String::from_utf8_lossy(ours));

@@ -23,7 +23,7 @@ fn listed(passes: &IndexSet<&str>) -> String {
     let named = passes.iter().take(NAMED).copied().collect::<Vec<_>>().join(", ");
     match passes.len() {
         0 => "no pass".into(),
-        ..=NAMED => named,
+        1..=NAMED => named,
         count => format!("{named} and {} more", count - NAMED),
     }
 }

@@ -225,10 +225,13 @@ fn functions_that_never_end_or_grow_without_bound_do_no_harm() {
         &folder,
         &[
             ("load", "scoreboard objectives add n dummy"),
-            ("tick", "function map:tick\nfunction map:double {text:a}\nfunction map:tick"),
+            (
+                "tick",
+                "schedule function map:tick 1t append\nfunction map:tick\nfunction map:double {text:a}\nfunction map:tick",
+            ),
             ("double", "$function map:double {text:$(text)$(text)$(text)}"),
             ("grow", &format!("{grow}\nfunction map:grow\nfunction map:grow")),
-            ("name", "$scoreboard players set #$(n) n 1\nschedule function map:name 1t append"),
+            ("name", "$scoreboard players set #$(n) n 1"),
         ],
     );
     let mut player = Player::new(&folder, "26.2", false);

@@ -22,6 +22,7 @@ const VIEW: [u32; 2] = [120, 65];
 const THIRD_VIEW: [u32; 2] = [100, 164];
 const WIPE: [u32; 2] = [210, 65];
 const SLIDER_END: [u32; 2] = [264, 147];
+const FIRE: [u32; 2] = [305, 147];
 const OPERATION: [u32; 2] = [70, 171];
 const FIRST_OPERATION: [u32; 2] = [50, 198];
 const COPY: [u32; 2] = [255, 171];
@@ -87,6 +88,19 @@ fn with_one_channel(arguments: &str) -> (User, RgbaImage) {
     let user = User::start(folder, &format!("p.json --input in.png {arguments}"));
     user.await_picture("the input", &input);
     (user, input)
+}
+
+#[test]
+fn fire_runs_a_channel_that_starts_where_it_rests_to_its_far_end() {
+    let (folder, input) = (Folder::new(), picture::smooth(SIZE));
+    let pass =
+        json!({ "effect": "sepia", "params": { "amount": { "channel": "ring", "domain": [0, 12], "range": [0, 1] } } });
+    let channel = json!({ "name": "ring", "op": "linear", "rate": 6, "from": 0 });
+    folder.save("in.png", &input).write("p.json", json!({ "channels": [channel], "passes": [pass] }));
+    let mut user = User::start(folder, "p.json --input in.png");
+    user.await_picture("the input", &input);
+    user.click(FIRE);
+    user.await_reply("get ring", "target", json!(12.0));
 }
 
 #[test]
