@@ -75,6 +75,11 @@ impl Channel {
         if self.markers.is_empty() { self.spare_marker.as_slice() } else { &self.markers }
     }
 
+    /// Every input first jumps to `from`, and glides from there.
+    pub fn is_flash(&self) -> bool {
+        self.defaults.from.is_some() && self.defaults.op.unwrap_or_default() != Op::Set
+    }
+
     pub fn input(&self, target: f64, request: DriveRequest) -> Result<Input, String> {
         let request = request.or(self.defaults);
         let drive = request.drive().map_err(|(_, cause)| cause)?;

@@ -126,7 +126,11 @@ impl Export<'_> {
                 None => self.sent.scores.remove(&channel.name),
             };
             let value = score.map_or(channel.initial, |score| f64::from(score) * followed.scale.unwrap_or(1.0));
-            if score != before && (before.is_some() || value != channel.initial) {
+            let is_news = before.is_some() || value != channel.initial || self.sent.values.contains_key(&channel.name);
+            if score != before && score.is_none() && channel.is_flash() {
+                self.sent.values.remove(&channel.name);
+                self.desk.bank.put(index, None);
+            } else if score != before && is_news {
                 self.send(index, value)?;
             }
         }

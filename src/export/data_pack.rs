@@ -4,13 +4,13 @@
 //! tick at most, and sends it again whenever the player's game may have lost it.
 
 use super::{
-    Files, Namespace, argb, carrier, filled, json_file,
+    Files, Namespace, argb, filled, json_file,
     origin::Origin,
+    rest,
     signals::{PARTS, Signals},
     word::{self, MANTISSA_END, NO_VALUE, TIERS},
 };
 use crate::{
-    channel::Channel,
     error::{Result, brief},
     graph::Graph,
     limits::export::NAME_BYTES,
@@ -53,14 +53,14 @@ pub fn files(graph: &Graph, signals: &Signals, namespace: &Namespace, origin: &O
     if signals.are_needless() {
         ["resend", "reset"].into_iter().for_each(|name| writer.add(name, &about, "# There is no channel.\n"));
     } else {
-        writer.camera_ticks = signals.camera.and_then(|_| carrier::ticks_needed(graph));
+        writer.camera_ticks = signals.camera.and_then(|_| rest::ticks_needed(graph));
         // These come first, so that they never arrive after the values that they would wipe.
         for (name, row) in [("_join", signals.join_row()), ("_clear", signals.clear_row())] {
             writer.row(name, signals.colours(row), &about);
         }
         writer.send_all = resent("_join", "");
         for (index, (channel, ends)) in graph.channels.channels.iter().zip(graph.off_and_on()).enumerate() {
-            let written = writer.channel(channel, ends, signals.colours(index + 1), &origin.of_channel(index));
+            let written = writer.channel(graph, index, ends, signals.colours(index + 1), &origin.of_channel(index));
             written.map_err(|cause| {
                 format!("cannot export the channel `{}`: {cause}", brief(&channel.name.to_lowercase()))
             })?;
@@ -107,25 +107,27 @@ impl Writer {
             _ = writeln!(colours, "scoreboard players set @s @NS@.camera {ticks}");
         }
         self.add(&format!("_/send/{row}"), about, &filled(template!("send"), &[("ROW", &row), ("COLOURS", &colours)]));
-        self.objectives.extend(
-            ["value", "sent", "due"].map(|kind| format!("scoreboard objectives add @NS@.{kind}.{row} dummy\n")),
-        );
+        self.objectives
+            .extend(["value", "due"].map(|kind| format!("scoreboard objectives add @NS@.{kind}.{row} dummy\n")));
         if row != "_join" {
             self.add(&format!("_/set/{row}"), about, &filled(template!("set"), &[("ROW", &row)]));
             _ = writeln!(self.calls, "execute if score @s @NS@.due.{row} matches 1.. run function @NS@:_/send/{row}");
         }
     }
 
-    /// A wiped row is at `rest` by itself.
-    fn keep_up(&mut self, row: &str, rest: i32) {
+    /// A wiped row looks the same as one that holds any of `at_rest`.
+    fn keep_up(&mut self, row: &str, at_rest: &[i32]) {
         self.send_all += &resent(row, "");
         let unless = |word| format!("unless score @s @NS@.value.{row} matches {word} ");
-        self.heartbeat += &resent(row, &(unless(rest) + &unless(NO_VALUE)));
+        self.heartbeat += &resent(row, &at_rest.iter().chain([&NO_VALUE]).map(unless).collect::<String>());
     }
 
     /// `value` is the commands that turn the score that was seen into the number in storage.
     fn follow(&mut self, row: &str, score: &str, value: &str, rest: i32, about: &str) {
-        let text = filled(template!("follow"), &[("VALUE", &value), ("SCORE", &score), ("REST", &rest), ("ROW", &row)]);
+        let text = filled(
+            template!("follow"),
+            &[("VALUE", &value), ("SCORE", &score), ("REST", &rest), ("NO_VALUE", &NO_VALUE), ("ROW", &row)],
+        );
         self.add(&format!("_/follow/{row}"), about, &text);
         _ = writeln!(self.objectives, "scoreboard objectives add @NS@.seen.{row} dummy");
         let has_changed = format!("if score {score} {IS_SET} unless score {score} = @s @NS@.seen.{row}");
@@ -134,11 +136,13 @@ impl Writer {
 
     fn channel(
         &mut self,
-        channel: &Channel,
+        graph: &Graph,
+        index: usize,
         ends: [f64; 2],
         colours: [[u8; 4]; PARTS],
         about: &str,
     ) -> Result<(), String> {
+        let channel = &graph.channels.channels[index];
         let row = &channel.name.to_lowercase();
         if row == "resend" {
             return Err("the data pack has a function of that name already; rename the channel".into());
@@ -152,7 +156,8 @@ impl Writer {
             self.add(&format!("{row}/{name}"), about, &format!("function @NS@:{row} {{value:{value}d}}\n"));
         }
         let rest = word::word(channel.initial).unwrap_or(NO_VALUE);
-        self.keep_up(row, rest);
+        let spent = word::word(ends[1]).ok().filter(|_| rest::is_spent_at(graph, index, ends[1]));
+        self.keep_up(row, &[rest].into_iter().chain(spent).collect::<Vec<_>>());
         _ = writeln!(self.reset, "execute if score @s @NS@.value.{row} {IS_SET} run function @NS@:_/set/{row}");
         if let Some(followed) = &channel.score {
             let (holder, scale) = (followed.holder.as_deref().unwrap_or("@s"), followed.scale.unwrap_or(1.0));
@@ -161,12 +166,19 @@ impl Writer {
                 "execute store result storage @NS@:signal value double {scale} run scoreboard players get @s {seen}"
             );
             self.follow(row, &score, &value, rest, about);
+            // Any call would fire a flash.
+            let word = if channel.is_flash() { NO_VALUE } else { rest };
             self.add(
                 &format!("_/unfollow/{row}"),
                 about,
-                &filled(template!("unfollow"), &[("ROW", row), ("REST", &rest)]),
+                &filled(template!("unfollow"), &[("ROW", row), ("REST", &word)]),
             );
-            let is_gone = format!("if score @s {seen} {IS_SET} unless score {score} {IS_SET}");
+            // A selector also does without an objective that was removed.
+            let is_unset = match &followed.holder {
+                Some(_) => format!("score {score} {IS_SET}"),
+                None => format!("entity @s[scores={{{}=-2147483648..}}]", followed.objective),
+            };
+            let is_gone = format!("if score @s {seen} {IS_SET} unless {is_unset}");
             _ = writeln!(self.follow, "execute as @a {is_gone} run function @NS@:_/unfollow/{row}");
             _ = writeln!(self.reset, "scoreboard players reset @s {seen}");
         }
@@ -177,13 +189,12 @@ impl Writer {
     fn mute(&mut self, mute: &str, colours: [[u8; 4]; PARTS], about: &str) {
         let (row, trigger) = (&format!("_{mute}"), format!("@NS@.{mute}"));
         self.row(row, colours, about);
-        self.keep_up(row, 0);
+        self.keep_up(row, &[0]);
         _ = writeln!(self.objectives, "scoreboard objectives add {trigger} trigger");
         _ = writeln!(self.follow, "scoreboard players enable @a {trigger}");
         let value = format!(
-            "scoreboard players set #2 @NS@.work 2
-scoreboard players operation #odd @NS@.work = @s {trigger}
-execute store result storage @NS@:signal value double 1 run scoreboard players operation #odd @NS@.work %= #2 @NS@.work"
+            "scoreboard players operation #mute @NS@.work = @s {trigger}
+execute store result storage @NS@:signal value double 1 run scoreboard players operation #mute @NS@.work %= #2 @NS@.work"
         );
         self.follow(row, &format!("@s {trigger}"), &value, 0, about);
         let is_on = format!("unless score @s @NS@.busy matches 1.. if score @s @NS@.value.{row} matches 1..");
@@ -192,7 +203,7 @@ execute store result storage @NS@:signal value double 1 run scoreboard players o
 
     fn camera(&mut self, colour: [u8; 4]) -> String {
         let particle = format!("at @s anchored eyes run particle minecraft:entity_effect{{color:{}}}", argb(colour));
-        let [near, far] = [0.5, 5.0].map(|ahead| format!("{particle} ^ ^ ^{ahead} 0 0 0 0 1 force @s"));
+        let [near, far] = [0.5, 48.0].map(|ahead| format!("{particle} ^ ^ ^{ahead} 0 0 0 0 1 force @s"));
         let players = if self.camera_ticks.is_some() { "@a[scores={@NS@.camera=1..}]" } else { "@a" };
         let mut text = filled(template!("camera"), &[("PLAYERS", &players), ("NEAR", &near), ("FAR", &far)]);
         if let Some(ticks) = self.camera_ticks {
@@ -219,6 +230,7 @@ execute store result storage @NS@:signal value double 1 run scoreboard players o
             ("_/encode", encode()),
             ("_/signal", filled(template!("signal"), &[("PARTS", &parts)])),
             ("_/spawn", template!("spawn").into()),
+            ("_/start", template!("start").into()),
             ("_/join", template!("join").into()),
             ("_/respawn", template!("respawn").into()),
             ("_/portal", template!("portal").into()),

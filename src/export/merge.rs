@@ -1,9 +1,9 @@
 //! Adds what an export needs to a map's own `pack.mcmeta` and function tags, and leaves the rest as it was typed.
 
-use super::versions::range_keys;
+use super::{origin::GENERATED, versions::range_keys};
 use crate::{
     error::{Faults, Result, Source},
-    game::version::FIRST_WITH_MINOR,
+    game::version::{FIRST_WITH_MINOR, RELEASES},
     json::Json,
     pack::meta::Meta,
 };
@@ -45,6 +45,15 @@ pub fn merged(
             Meta::read(&json, is_for_data, &mut forgiven)?,
             Meta::read(&Json::parse(&own_source)?, is_for_data, &mut forgiven)?,
         ];
+        if let Some(wider) =
+            formats(&object, &metas, FIRST_WITH_MINOR[usize::from(is_for_data)]).filter(|_| !is_for_data)
+        {
+            let cure = "narrow its formats, or export for those versions too";
+            log::warn!(
+                "{} also claims the format {wider}, in which the export may fail to load; {cure}",
+                path.display()
+            );
+        }
         description(&object, &own, metas, FIRST_WITH_MINOR[usize::from(is_for_data)], was_ours);
     } else {
         json.list("values")?;
@@ -77,6 +86,34 @@ fn set(object: &CstObject, key: &str, value: &Value) {
     }
 }
 
+/// Widens the map's range over the export's. Gives a known format that only the map claims.
+fn formats(object: &CstObject, metas: &[Meta; 2], first_with_minor: u32) -> Option<u32> {
+    let [theirs, ours] = metas.each_ref().map(|meta| meta.declared.as_ref().map(|declared| declared.formats.clone()));
+    let (pack, ours) = (object.object_value_or_set("pack"), ours?);
+    let value = |object: &CstObject, key| object.get(key).and_then(|field| field.to_serde_value()).unwrap_or_default();
+    // In a file that began as ours, the range is the last export's.
+    let began_as_ours = value(object, "_comment").as_str().is_some_and(|comment| comment.starts_with(GENERATED));
+    let kept = theirs.clone().filter(|_| !began_as_ours).unwrap_or(ours.clone());
+    let both = *kept.start().min(ours.start())..=*kept.end().max(ours.end());
+    let keys = range_keys(&both, first_with_minor);
+    for key in ["supported_formats", "min_format", "max_format"] {
+        if theirs.as_ref() != Some(&both) || pack.get(key).is_some() == keys[key].is_null() {
+            set(&pack, key, &keys[key]);
+        }
+    }
+    // The game wants it within the range, and from 15 on beside one.
+    let main = value(&pack, "pack_format").as_f64().map(|format| format as u32);
+    let is_sound = |format| (both.start()[0].max(15)..=both.end()[0]).contains(&format);
+    if !main.map_or(both.start()[0] >= first_with_minor, is_sound) {
+        set(&pack, "pack_format", &json!(ours.start()[0]));
+    }
+    RELEASES
+        .iter()
+        .map(|release| release.resource)
+        .find(|format| both.contains(format) && !ours.contains(format))
+        .map(|format| format[0])
+}
+
 fn description(
     object: &CstObject,
     own: &Value,
@@ -84,16 +121,7 @@ fn description(
     first_with_minor: u32,
     was_ours: impl Fn(&str) -> bool,
 ) {
-    let ranges = [&theirs, &ours].into_iter().filter_map(|meta| Some(meta.declared.as_ref()?.formats.clone()));
-    let both = ranges.reduce(|one, other| *one.start().min(other.start())..=*one.end().max(other.end()));
     let pack = object.object_value_or_set("pack");
-    if let Some(both) = both.filter(|both| theirs.declared.as_ref().is_none_or(|declared| declared.formats != *both)) {
-        let keys = range_keys(&both, first_with_minor);
-        ["supported_formats", "min_format", "max_format"].into_iter().for_each(|key| set(&pack, key, &keys[key]));
-        if pack.get("pack_format").is_none() {
-            set(&pack, "pack_format", &keys["pack_format"]);
-        }
-    }
     if pack.get("description").is_none() {
         set(&pack, "description", &own["pack"]["description"]);
     }

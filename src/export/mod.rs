@@ -4,7 +4,6 @@
 //! for themselves whether to draw, `chain` and `fixtures` write their WGSL, and `glsl` translates it. `resource_pack`
 //! and `data_pack` make the files, which `signals` ties together, and `output` puts them on the disk.
 
-mod carrier;
 mod chain;
 mod data_pack;
 mod fixtures;
@@ -18,6 +17,7 @@ mod picture;
 mod program;
 mod record;
 mod resource_pack;
+mod rest;
 mod sampling;
 mod schedule;
 mod signals;

@@ -43,7 +43,7 @@ impl Output<'_> {
         }
         let mut record = Record::read(folder);
         let own_shaders =
-            particle_shader::STAGES.each_ref().map(|stage| self.leave_own_shaders(stage, &record, &mut files));
+            particle_shader::STAGES.each_ref().map(|stage| self.leave_own_shaders(stage, &mut record, &mut files));
         let merged = self.merge(&record, &mut files)?;
         let at_risk = files.iter().filter(|(path, bytes)| !merged.contains(*path) && !holds(&folder.join(path), bytes));
         let at_risk: BTreeSet<_> = at_risk.map(|(path, _)| path.clone()).chain(self.rivals(&files)).collect();
@@ -67,6 +67,21 @@ impl Output<'_> {
         for (stage, paths) in particle_shader::STAGES.iter().zip(own_shaders) {
             paths.iter().for_each(|path| self.ask_for_the_call(stage, &folder.join(path)));
         }
+        let has_own_files = |home: &&str| {
+            let files = walkdir::WalkDir::new(folder.join(home))
+                .into_iter()
+                .flatten()
+                .filter(|entry| !entry.file_type().is_dir());
+            let mut paths =
+                files.filter_map(|file| Some(file.path().strip_prefix(folder).ok()?.to_str()?.replace('\\', "/")));
+            paths.any(|path| record.find(folder, &path) == Found::Theirs)
+        };
+        for home in HOMES.into_iter().filter(|_| self.as_zips).filter(has_own_files) {
+            log::warn!(
+                "{home}.zip lacks your files in {}; export without --zip, and zip that",
+                folder.join(home).display()
+            );
+        }
         Ok(homes.map(|home| folder.join(home)))
     }
 
@@ -85,15 +100,27 @@ impl Output<'_> {
     }
 
     /// Gives the map's own particle shaders of a stage. Ours stay only for the versions that those do not serve.
-    fn leave_own_shaders(&self, stage: &Stage, record: &Record, files: &mut Files) -> Vec<String> {
+    fn leave_own_shaders(&self, stage: &Stage, record: &mut Record, files: &mut Files) -> Vec<String> {
         let asset = format!("{}/{}", particle_shader::FOLDER, stage.file);
         let is_needed = files.keys().any(|path| path.ends_with(&asset));
         let is_own = |path: &String| {
-            is_needed && !record.has(path) && files.get(path).is_none_or(|ours| !holds(&self.folder.join(path), ours))
+            is_needed
+                && record.find(self.folder, path) == Found::Theirs
+                && files.get(path).is_none_or(|ours| !holds(&self.folder.join(path), ours))
         };
         let own: Vec<_> = self.places(&asset).filter(is_own).collect();
-        let serves_all = own.contains(&format!("{}/{asset}", HOMES[0]));
-        files.retain(|path, _| !(own.contains(path) || (serves_all && path.ends_with(&asset))));
+        let root = format!("{}/{asset}", HOMES[0]);
+        // 26.3 changed the way to include, so no shader serves the versions on both sides of it.
+        let is_from_26_3 = |shader: &[u8]| String::from_utf8_lossy(shader).contains("#include");
+        let theirs = own.contains(&root).then(|| is_from_26_3(&read(&self.folder.join(&root)).unwrap_or_default()));
+        if files.get(&root).zip(theirs).is_some_and(|(ours, theirs)| is_from_26_3(ours) != theirs) {
+            let cure = "move it into an overlay for its own versions, and the export will serve the others";
+            log::warn!("{} cannot compile in the export's newest version; {cure}", self.folder.join(&root).display());
+        }
+        files.retain(|path, ours| {
+            !(own.contains(path) || (path.ends_with(&asset) && theirs == Some(is_from_26_3(ours))))
+        });
+        own.iter().for_each(|path| record.note(path, None));
         own
     }
 

@@ -63,6 +63,8 @@ pub fn files(table: &Table, signals: &Signals, era: Era, namespace: &Namespace, 
                 ("LIGHT_INCLUDE", &include("sample_lightmap", era.samples_light_map())),
                 ("OIT_INCLUDE", &include("oit", !era.has_layers())),
                 ("GLOBALS_INCLUDE", &include("globals", !era.has_layers())),
+                // The game raises a map's own shader, which may be 150, to the highest version that it imports.
+                ("VERSION", &if era.has_vulkan_rules() { "" } else { "#version 330\n\n" }),
                 ("INCLUDE", &glsl::include(era)),
                 ("MARKER_INCLUDE", &format_args!("{namespace}:{}", stage.include)),
                 ("CALL", &stage.call),

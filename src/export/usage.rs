@@ -1,16 +1,15 @@
 //! The commands that `export` prints for the map maker to paste.
 
 use super::{Namespace, data_pack::reset_name, signals::Signals};
-use crate::{channel::Op, graph::Graph};
+use crate::graph::Graph;
 
 pub fn commands(graph: &Graph, signals: &Signals, namespace: &Namespace) -> Vec<String> {
     let mut lines = Vec::new();
     for (channel, [off, on]) in graph.channels.channels.iter().zip(graph.off_and_on()) {
-        let input = channel.input(0.0, Default::default()).ok();
         let call = format!("/function {namespace}:{}", channel.name.to_lowercase());
         lines.extend([format!("# {}", channel.name), format!("{call}/on")]);
         // Half way is where a flash would stick.
-        if input.is_none_or(|input| input.from.is_none() || input.drive.op == Op::Set) {
+        if !channel.is_flash() {
             lines.push(format!("{call} {{value:{}}}", number(off.midpoint(on))));
         }
         lines.extend((off != on).then(|| format!("{call}/off")));

@@ -91,6 +91,9 @@ impl Game {
             ("advancement", ["revoke", who, "only", id]) if self.selects(who, context)? => {
                 Ok(self.world.advancements.remove(&qualified(id)).into())
             }
+            ("time", ["query", "gametime"]) => Ok(Outcome::Gave(
+                (self.tick.unwrap_or(0) + super::tick_at(self.age)).rem_euclid(i32::MAX as i64 + 1) as i32,
+            )),
             ("random", ["value", range]) => {
                 let (low, high) = range.split_once("..").ok_or("expected a range")?;
                 let (low, high) = (i64::from(whole(low)?), i64::from(whole(high)?));

@@ -2,6 +2,7 @@
 
 // Whether the output's rows run up the picture.
 #define POSTFX_UP 1.0
+#define POSTFX_BASE_VERTEX 0
 
 vec2 postfx_out_size, postfx_screen_size;
 float postfx_game_time, postfx_second;

@@ -100,7 +100,8 @@ int postfx_vertex_id() {
 #endif
 }
 
-int postfx_VertexID = postfx_vertex_id();
+int postfx_vertex = postfx_vertex_id();
+int postfx_VertexID = postfx_vertex + POSTFX_BASE_VERTEX;
 int postfx_InstanceID = 0;
 float postfx_PointSize;
 vec4 postfx_Position;

@@ -59,6 +59,8 @@ pub struct Raster {
     pub yields: Yield,
     /// The unit with the depth that a fragment must not be behind.
     pub depth_test: Option<usize>,
+    /// The index that its shaders see for its first vertex.
+    pub base_vertex: u32,
     pub culls: bool,
     /// Its shaders take 1 for near, whatever the host does.
     pub reversed_depth: bool,

@@ -130,7 +130,7 @@ impl Game {
     }
 
     pub fn attribute(self, name: &str) -> Option<Vec<Word>> {
-        let (high_bit, bits_differ) = ("float(postfx_VertexID >> 1 & 1)", "float((postfx_VertexID + 1) >> 1 & 1)");
+        let (high_bit, bits_differ) = ("float(postfx_vertex >> 1 & 1)", "float((postfx_vertex + 1) >> 1 & 1)");
         let vector = |expression: String| (0..4).map(|at| Word::Float(format!("{expression}[{at}]"))).collect();
         Some(match (self.geometry, name) {
             (Geometry::Quad, "Position") if self.version < Version::V1_21_5 => {
@@ -141,10 +141,10 @@ impl Game {
             (Geometry::Particles, "Position") => {
                 let corner = format!("vec3(0.2 * {high_bit} - 0.1, 0.1 - 0.2 * {bits_differ}, 0.0)");
                 let turned = "mat3(postfx_camera[0].xyz, postfx_camera[1].xyz, postfx_camera[2].xyz)";
-                vector(format!("vec4(postfx_particle_position(postfx_VertexID / 4) + {corner} * {turned}, 1.0)"))
+                vector(format!("vec4(postfx_particle_position(postfx_vertex / 4) + {corner} * {turned}, 1.0)"))
             }
             (Geometry::Particles, "UV0") => vector(format!("vec4({high_bit}, {bits_differ}, 0.0, 1.0)")),
-            (Geometry::Particles, "Color") => vector("postfx_particle_colour(postfx_VertexID / 4)".into()),
+            (Geometry::Particles, "Color") => vector("postfx_particle_colour(postfx_vertex / 4)".into()),
             (Geometry::Particles, "UV2") => numbers(&[240.0, 240.0]),
             _ => return None,
         })

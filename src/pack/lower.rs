@@ -162,8 +162,16 @@ impl Lowering<'_, '_> {
         }
         let (culls, reversed_depth) = (version >= Version::V1_21_5, version >= Version::V26_2);
         let yields = Yield::Colour(vec![pass.program.blend.clone()]);
-        let raster =
-            Raster { program: Arc::new(program), geometry, samplers, yields, depth_test: None, culls, reversed_depth };
+        let raster = Raster {
+            program: Arc::new(program),
+            geometry,
+            samplers,
+            yields,
+            depth_test: None,
+            base_vertex: 0,
+            culls,
+            reversed_depth,
+        };
         let mut node = Node::copy(label, &pass.span, inputs.first().copied().unwrap_or(Input::of(graph::DATA)));
         node.inputs.extend(inputs.into_iter().skip(1));
         Ok(Node { raster: Some(Arc::new(raster)), ..node })

@@ -36,12 +36,17 @@ impl Meta {
         if pack.get("description").is_none() {
             warnings.add(pack.error("the game needs a `description`"));
         }
-        if single.is_some_and(|format| format >= first_with_minor)
+        let formats = range(pack, "supported_formats")?.or(single.map(|format| [format, 0]..=[format, u32::MAX]));
+        if formats.as_ref().is_some_and(|formats| formats.end()[0] >= first_with_minor)
             && pack.get("min_format").and(pack.get("max_format")).is_none()
         {
             warnings.add(pack.error("from 1.21.9 the game needs `min_format` and `max_format`"));
+        } else if single
+            .zip(formats.as_ref())
+            .is_some_and(|(single, formats)| !(formats.start()[0]..=formats.end()[0]).contains(&single))
+        {
+            warnings.add(pack.key("pack_format").error("the game needs this within the pack's range of formats"));
         }
-        let formats = range(pack, "supported_formats")?.or(single.map(|format| [format, 0]..=[format, u32::MAX]));
         let declared = formats.map(|formats| {
             // A range that runs into the future says nothing by its end.
             let [oldest, newest] = [formats.start()[0], formats.end()[0]];

@@ -109,6 +109,8 @@ impl Lowering<'_, '_> {
         let depth = node.inputs.len();
         node.inputs.push(graph::Input::of(DEPTH));
         if let Some(raster) = node.raster.as_mut().map(Arc::make_mut) {
+            // From 26.3 particles share a buffer with other vertices, and may start anywhere in it.
+            raster.base_vertex = if version >= Version::V26_3 { 1002 } else { 0 };
             raster.depth_test = Some(raster.samplers.len());
             raster.samplers.push(Sampler { feed: Feed::HostDepth { own: depth, stand_in: depth }, is_read: true });
         }

@@ -52,9 +52,12 @@ const GAME_PERIOD = 1200u * SECOND;
 const HAS_RUN = 1u << 31u;
 // A game that stalls for longer than this loses its server.
 const LEAP = 30u * SECOND;
-// Longer than a particle lives.
-const MEMORY = (5u * SECOND / 2u) >> 6u;
+// The most by which one particle outlives another: 32 ticks.
+const MEMORY = (8u * SECOND / 5u) >> 6u;
 const NO_SIGNAL = Signal(-1, 0, false);
+// The words of `_clear`, besides that of `resend`: from `reset`, and after the player's scores were reset.
+const RESET = 16;
+const SCORES_ARE_GONE = 32;
 const HAS_FROM = 2u;
 const IS_MARKER = 1u;
 
@@ -75,12 +78,13 @@ fn advanced_clock() -> Clock {
     return Clock(stamp | HAS_RUN, seconds, ticks % SECOND, elapsed, word(COLUMNS + 4, 0) + 1u, has_leapt);
 }
 
+// Sequence numbers count ticks. One that still shows is at most 48 older, and one that is remembered at most 80.
 fn is_newer(sequence: i32, other: i32) -> bool {
-    return ((sequence - other - 1) & 127) < 63;
+    return ((sequence - other - 1) & 127) < 80;
 }
 
 fn newer(one: Signal, other: Signal) -> Signal {
-    if other.sequence < 0 || is_newer(one.sequence, other.sequence) {
+    if other.sequence < 0 || ((one.sequence - other.sequence) & 127) < 64 {
         return one;
     }
     return other;
@@ -130,11 +134,12 @@ fn inbox_of(row: i32, clock: Clock, forgets_the_word: bool, forgets_all: bool) -
     var signals = array(inbox.showing.call, inbox.showing.resend);
     for (var number = 0; number < 2; number++) {
         let signal = signals[number];
+        let bits = bitcast<u32>(signal.word) | 1u;
+        let is_known = bits == inbox.last_word && ((inbox.memory.last - signal.sequence) & 127) <= 24;
         // After a stall, any number of signals may have gone by unseen.
-        let follows_a_stall = inbox.memory.time_left == 0u && signal.sequence != inbox.memory.last;
+        let follows_a_stall = inbox.memory.time_left == 0u && !is_known;
         if signal.sequence >= 0 && (takes_any || follows_a_stall || is_newer(signal.sequence, inbox.memory.last)) {
             // A resend is news only if it differs from the last word, so that it does not undo a plain marker.
-            let bits = bitcast<u32>(signal.word) | 1u;
             if !signal.is_resend || bits != inbox.last_word {
                 inbox.news = signal;
             }
@@ -172,9 +177,10 @@ fn plain_marker(row: i32, in_parts: i32) -> u32 {
 
 fn row_word(column: i32, row: i32, now: Moment, clock: Clock) -> u32 {
     let clear = inbox_of(CLEAR_ROW, clock, false, false).news;
-    let is_cleared = clear.sequence >= 0 && row <= CHANNELS;
+    let scores_are_gone = clear.word == SCORES_ARE_GONE && row < CLEAR_ROW;
+    let is_cleared = scores_are_gone || (clear.sequence >= 0 && row <= CHANNELS);
     let has_joined = HAS_LAYERS && inbox_of(ROWS, clock, false, false).news.sequence >= 0;
-    let is_reset = has_joined || (is_cleared && clear.word != 0);
+    let is_reset = has_joined || (is_cleared && clear.word == RESET);
     let inbox = inbox_of(row, clock, is_cleared, is_reset);
 
     var marker = plain_marker(row, inbox.showing.marker);
@@ -186,7 +192,7 @@ fn row_word(column: i32, row: i32, now: Moment, clock: Clock) -> u32 {
     let is_stale = is_silent && (is_cleared || (HAS_LAYERS && clock.has_leapt));
     let has_no_value = inbox.news.word == NO_VALUE;
     var channel = stored(row);
-    if !channel.seen || is_reset || is_stale || has_no_value {
+    if !channel.seen || is_reset || scores_are_gone || is_stale || has_no_value {
         channel = Channel(false, Anchor(rule.initial, Drive(OP_SET, 0.0, 0.0), rule.initial, 0.0, 0.0), now, now);
     }
     if inbox.news.sequence >= 0 && !has_no_value {

@@ -1,6 +1,6 @@
 // Draws a marker, with no light or fog. Begin `main` with: @CALL@
 
-@OWN0@flat in ivec4 PostfxSpan;
+@VERSION@@OWN0@flat in ivec4 PostfxSpan;
 @OWN1@in vec2 PostfxPlace;
 @OWN2@flat in uvec4 PostfxWords0;
 @OWN3@flat in uvec4 PostfxWords1;
@@ -23,7 +23,7 @@ vec4 postfxMarkerColour(float rowHeight) {
     }
     int column = int(PostfxPlace.x), row = int(@GRID@ > 0 ? PostfxPlace.y / rowHeight : PostfxPlace.y);
     int part = row / 2 * PostfxSpan.z + column / @PART_WIDTH@;
-    if (row % 2 == 0 || part < PostfxSpan.x || part >= PostfxSpan.x + PostfxSpan.y) {
+    if (row % 2 == 0 || column >= PostfxSpan.z * @PART_WIDTH@ || part < PostfxSpan.x || part >= PostfxSpan.x + PostfxSpan.y) {
         return vec4(0.0);
     }
     const int BITS = 7 / @PART_WIDTH@;

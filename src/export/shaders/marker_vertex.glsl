@@ -1,6 +1,6 @@
 // Moves a marker onto the pixels that the post effect reads. End `main` with: @CALL@
 
-@GLOBALS_INCLUDE@
+@VERSION@@GLOBALS_INCLUDE@
 // The first part that it draws, how many, how many fit in a row, and whether it is a plain marker.
 // An ordinary particle has no parts. With -1 it is one pixel, whose place is in x and z.
 @OWN0@flat out ivec4 PostfxSpan;
@@ -62,13 +62,13 @@ void postfxCover(ivec2 topLeft, ivec2 bottomRight) {
 }
 
 // Parts fill every other row, from the second at the top down.
-void postfxCoverParts(int first, int count, bool isPlain) {
+void postfxCoverParts(int first, int count) {
     int across = 4 * postfxCellsAcross();
     int top = first / across, bottom = (first + count - 1) / across;
     ivec2 columns = top == bottom ? first % across + ivec2(0, count) : ivec2(0, across);
     // On a stretched grid the rows are still those of the screen, and are counted from its edge.
     postfxCover(ivec2(columns.x * @PART_WIDTH@, @GRID@ > 0 ? 0 : 2 * top + 1), ivec2(columns.y * @PART_WIDTH@, 2 * bottom + 2));
-    PostfxSpan = ivec4(first, count, across, isPlain ? 1 : 0);
+    PostfxSpan = ivec4(first, count, across, 0);
 }
 
 // The projection also holds the bobbing of the view, and any way of storing depth, so the camera is worked out here.
@@ -84,7 +84,7 @@ void postfxCarryCamera(mat4 projection, mat4 modelView) {
     PostfxWords0 = floatBitsToUint(right);
     PostfxWords1 = floatBitsToUint(back);
     PostfxWords2 = floatBitsToUint(vec4(up.w, planes, fov));
-    postfxCoverParts(0, 4 * @CAMERA_CELLS@, false);
+    postfxCoverParts(0, 4 * @CAMERA_CELLS@);
 }
 
 void postfxPlaceMarker(vec4 colour, mat4 projection, mat4 modelView) {
@@ -102,11 +102,15 @@ void postfxPlaceMarker(vec4 colour, mat4 projection, mat4 modelView) {
     } else if (row > 0) {
         // Its value twice, and its place in the order of drawing, which shows the newest where none is on top.
         PostfxWords0.xy = uvec2(PostfxWords0.x * 0x10001u, uint(number));
-        postfxCoverParts(postfxFirstPart(row, number), 3, true);
+        // A quad's indices need not start at a multiple of 4, so its corners may differ in `number`. It therefore
+        // reaches so far off the screen that all the row's slots lie in one triangle, and one corner picks among them.
+        int across = 4 * postfxCellsAcross(), bottom = 2 * (postfxFirstPart(row, postfxSlots() - 1) / across) + 2;
+        postfxCover(ivec2(-postfxGrid().x, -3 * bottom), ivec2(2 * postfxGrid().x, bottom));
+        PostfxSpan = ivec4(postfxFirstPart(row, number), 3, across, 1);
     } else if (bytes == ivec4(@CAMERA_COLOUR@)) {
         postfxCarryCamera(projection, modelView);
     } else if (address >= 0 && address < 4 * @ROWS@) {
-        postfxCoverParts(postfxFirstPart(address / 4 + 1, postfxSlotOf(bytes.g)) + address % 4, 1, false);
+        postfxCoverParts(postfxFirstPart(address / 4 + 1, postfxSlotOf(bytes.g)) + address % 4, 1);
     } else if (address >= 0 && address < 4 * @JOIN_ROW@) {
         postfxCover(ivec2(0), ivec2(0));
     }

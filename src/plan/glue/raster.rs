@@ -43,9 +43,10 @@ pub fn draw(flow: &Flow, id: NodeId, raster: &Raster, slot: &dyn Fn(VersionId) -
     let Writer { vectors, textures, text, .. } = writer;
     let particles = if raster.geometry == Geometry::Particles { limits::PARTICLES * 3 / 4 } else { 1 };
     let glue = format!(
-        "#define POSTFX_UP {}\n{}#define POSTFX_VECTORS {}\n#define POSTFX_PARTICLE_VECTORS {particles}\n{}{text}\
+        "#define POSTFX_UP {}\n#define POSTFX_BASE_VERTEX {}\n{}#define POSTFX_VECTORS {}\n#define POSTFX_PARTICLE_VECTORS {particles}\n{}{text}\
          vec4 postfx_result(vec4 c, float depth) {{ {}return c; }}\n",
         if flow.setting.top_down { "-1.0" } else { "1.0" },
+        raster.base_vertex,
         if raster.geometry == Geometry::Triangle { "" } else { "#define POSTFX_QUADS\n" },
         vectors.len(),
         include_str!("raster.glsl"),

@@ -107,14 +107,14 @@ fn a_channel_follows_a_score_and_an_unchanged_one_costs_nothing() {
         2.0,
         &[0.5, 1.0],
     );
-    // What is on is sent once in three seconds, as four particles, however often the score is written.
+    // What is on is sent once in three seconds, as eight particles, however often the score is written.
     let mut most = 0;
     for _ in 0..70 {
         pair.run("scoreboard players set @s map.fear 50");
         pair.game.play(0.05);
         most = most.max(pair.game.particles());
     }
-    assert_eq!(most, 4);
+    assert_eq!(most, 8);
     pair.assert_outputs(&["function postfx:reset"], 0.0, &[0.5, 1.0]);
     pair.assert_outputs(&["scoreboard players set @s map.fear 0"], 5.0, &[0.0, 1.0]);
     pair.after(&[], 1.0);
@@ -179,4 +179,15 @@ fn a_pipeline_chooses_what_is_mutable() {
         try_load(json!({ "mutable": ["flahs"], "passes": passes }), &[]).unwrap_err(),
         &["did you mean `flash`"],
     );
+}
+
+#[test]
+fn a_score_that_comes_or_goes_leaves_nothing_behind() {
+    let score = |objective| json!({ "objective": objective });
+    let channels = json!([{ "name": "x", "score": score("a") }, { "name": "hit", "op": "linear", "rate": 0.1, "from": 1, "score": score("b") }]);
+    let mut pair = Pair::of(&probe(channels), "26.2");
+    pair.assert_outputs(&["function postfx:x/on", "scoreboard players set @s b 0"], 0.0, &[1.0, 0.0]);
+    pair.assert_outputs(&["scoreboard players set @s a 0", "scoreboard players reset @s b"], 0.0, &[0.0, 0.0]);
+    pair.assert_outputs(&["scoreboard players set @s a 2"], 0.0, &[2.0, 0.0]);
+    pair.assert_outputs(&["scoreboard objectives remove a"], 0.0, &[0.0, 0.0]);
 }

@@ -101,6 +101,8 @@ fn a_maps_own_particle_shaders_get_two_lines_each() {
         let (folder, number) = (Folder::new(), version.split(' ').next().unwrap());
         let own = tree(format!("{}/tests/data/packs/{number}/{CORE}", env!("CARGO_MANIFEST_DIR")).as_ref());
         let path = |name: &std::path::Path| format!("out/resourcepack/{root}{CORE}/{}", name.display());
+        // They may come after the first export.
+        _ = (number == "26.4").then(|| export(&folder, number));
         own.iter().for_each(|(name, bytes)| _ = folder.write(&path(name), String::from_utf8_lossy(bytes)));
         let overlays = json!({ "entries": [{ "directory": "mine", "min_format": 104, "max_format": 104 }] });
         folder.write(
@@ -123,7 +125,7 @@ fn a_maps_own_particle_shaders_get_two_lines_each() {
         }
         assert!(!export(&folder, &format!("1.21.6-{number}")).contains("is yours"));
         assert_turns_grey(&folder, version, "function postfx:greyscale/on");
-        if !root.is_empty() {
+        if number == "26.4" {
             assert_turns_grey(&folder, "26.1", "function postfx:greyscale/on");
         }
     }
@@ -135,4 +137,51 @@ fn a_resource_pack_that_was_moved_still_takes_its_functions() {
     export(&folder, "26.2");
     std::fs::remove_dir_all(folder.path("out/datapack")).unwrap();
     assert_turns_grey(&folder, "26.2", "function postfx:greyscale/on");
+}
+
+#[test]
+fn a_merged_range_is_one_that_the_game_takes() {
+    let range = |low: u32, high: u32| json!({ "pack_format": 97, "min_format": [low, 0], "max_format": high, "supported_formats": [low, high] });
+    for (theirs, expected, is_wider) in [
+        (json!({ "pack_format": 9 }), range(9, 97), true),
+        (json!({ "pack_format": 97, "supported_formats": [63, 99] }), range(63, 99), true),
+        (json!({ "pack_format": 97 }), json!({ "pack_format": 97, "min_format": [97, 0], "max_format": 97 }), false),
+        (
+            json!({ "pack_format": 46, "min_format": 97, "max_format": 97 }),
+            json!({ "pack_format": 97, "min_format": 97, "max_format": 97 }),
+            false,
+        ),
+    ] {
+        let folder = Folder::new();
+        let printed = export(folder.write(META, json!({ "pack": theirs })), "26.3");
+        let mut found = parsed(&folder, META)["pack"].clone();
+        found.as_object_mut().unwrap().remove("description");
+        assert_eq!((found, printed.contains("also claims")), (expected, is_wider));
+        assert!(!folder.call("check --pack out/resourcepack --game-version 26.3").errors.contains("warning"));
+        assert_holds(
+            folder.call("export --game-version 26.3 --output out --zip").errors,
+            &["resourcepack.zip lacks your files"],
+        );
+    }
+    // The range of an earlier export is not the map's.
+    let folder = Folder::new();
+    export(&folder, EVERY_VERSION);
+    export(folder.write(META, folder.read(META).replace("p, exported by postfx", "Mine")), "26.3");
+    let pack = parsed(&folder, META)["pack"].clone();
+    assert_eq!(
+        (&pack["description"], &pack["min_format"], &pack["max_format"]),
+        (&json!("Mine"), &json!([97, 1]), &json!(97))
+    );
+}
+
+#[test]
+fn the_includes_raise_an_old_shader_to_the_version_that_they_need() {
+    let folder = Folder::new();
+    export(&folder, "1.21.6");
+    for stage in ["vertex", "fragment"] {
+        assert_holds(
+            folder.read(&format!("out/resourcepack/assets/postfx/shaders/include/marker_{stage}.glsl")),
+            &["\n#version 330\n"],
+        );
+    }
 }

@@ -203,3 +203,55 @@ fn a_wall_before_the_eyes_covers_no_marker() {
         assert_eq!([1, 2].map(|row| figure(&data, OUTPUT, row)), [1.0; 2], "{version}");
     }
 }
+
+#[test]
+fn a_map_that_resets_a_players_scores_starts_afresh_at_once() {
+    let folder = probe(json!([{ "name": "x" }, { "name": "y" }]));
+    for version in ["1.21.11", "26.4 improved"] {
+        let mut game = Game::new(&Gpu::first(), &folder, version, &picture::smooth([224, 64]));
+        for round in 1..4 {
+            game.run("function postfx:x/on");
+            assert_eq!(game.outputs(0.25)[0], 1.0);
+            // The particles of that call are still alive.
+            game.run("scoreboard players reset @a");
+            game.run(&format!("function postfx:y {{value:{round}}}"));
+            assert_eq!([game.outputs(0.1), game.outputs(0.6)], [[0.0, f64::from(round)]; 2], "{version}");
+        }
+    }
+}
+
+#[test]
+fn calls_any_number_of_ticks_apart_all_arrive() {
+    let mut game = start(&probe(json!([{ "name": "x" }, { "name": "y" }])), "26.1");
+    for ticks in [2, 20, 47, 52, 58, 64, 70, 81, 100, 128] {
+        game.run(&format!("function postfx:x {{value:{ticks}}}"));
+        assert_eq!(game.outputs(0.1)[0], f64::from(ticks));
+        (2..ticks).for_each(|_| game.skip(0.05));
+    }
+}
+
+#[test]
+fn a_falling_player_gets_a_call() {
+    let mut game = start(&probe(json!([{ "name": "x" }, { "name": "y" }])), "26.1");
+    game.play(0.05);
+    game.run("function postfx:x/on");
+    // The fastest fall, with the server's idea of it two ticks behind.
+    let seen = [(); 3].map(|()| {
+        game.run("tp @s ~ ~-11.8 ~");
+        game.outputs(0.05)[0]
+    });
+    assert_eq!(seen[2], 1.0);
+}
+
+#[test]
+fn a_ring_that_has_run_out_is_at_rest() {
+    let pass = json!({ "effect": "shockwave", "params": { "progress": { "channel": "ring" }, "anchored": true } });
+    let pipeline = json!({ "channels": [{ "name": "ring", "op": "linear", "rate": 1, "from": 0 }], "passes": [pass] });
+    let mut game = start(&exported(pipeline, &[], "26.3"), "26.3");
+    game.run("function postfx:ring/on");
+    (0..4).for_each(|_| game.skip(SETTLED / 2.0));
+    for _ in 0..7 {
+        game.skip(0.5);
+        assert_eq!(game.particles(), 0);
+    }
+}

@@ -154,8 +154,8 @@ fn calls_in_every_tick_all_arrive_and_the_last_of_each_counts() {
     for version in ["26.1", "26.3", "26.3 improved"] {
         let mut game = Game::new(&Gpu::first(), &folder, version, &picture::smooth([224, 64]));
         // The sequence numbers start again after 127.
+        game.time = 5.0;
         game.play(0.05);
-        game.run("scoreboard players set @s postfx.sent.x 100");
         for tick in 0..50 {
             game.run("function postfx:x/off");
             game.run(&format!("function postfx:x {{value:{tick}}}"));
@@ -170,8 +170,8 @@ fn two_signals_that_are_averaged_give_no_third_value() {
     for round in 0..40 {
         game.run("reset");
         // On a screen this small, these sequence numbers share their pixels.
-        let values = [0, 32, 64].map(|_| f64::from(random.i32(1..1 << 20)) / f64::from(1 << 20));
-        for (sequence, value) in [0, 32, 64].into_iter().zip(values) {
+        let values = [0, 16, 32].map(|_| f64::from(random.i32(1..1 << 20)) / f64::from(1 << 20));
+        for (sequence, value) in [0, 16, 32].into_iter().zip(values) {
             (0..random.usize(..5)).for_each(|_| signal(sequence, value).iter().for_each(|line| game.run(line)));
         }
         let output = game.output(f64::from(round));

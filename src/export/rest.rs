@@ -1,5 +1,6 @@
-//! When the data pack keeps the particle that carries the camera alive.
+//! When nothing shows, so that the data pack can stop sending.
 
+use super::verdict::users_pass;
 use crate::{
     channel::Bank,
     graph::{Figure, Format, Graph, Scalar},
@@ -36,4 +37,23 @@ pub fn ticks_needed(graph: &Graph) -> Option<i32> {
         Some(if drive.op.accelerates() { 2.0 * (way / drive.rate).sqrt() + cruise } else { way / drive.rate })
     });
     Some(seconds.fold(SHORTEST_TICKS, |ticks, seconds| ticks.max(20.0 * MARGIN * seconds)) as i32)
+}
+
+/// Whether a flash that has run to `value` is as good as at its start: the passes that it steers are off at both,
+/// whatever the other channels do.
+pub fn is_spent_at(graph: &Graph, index: usize, value: f64) -> bool {
+    let channel = &graph.channels.channels[index];
+    let is_its = |param: &Scalar| matches!(param, Scalar::Channel { index: own, .. } if *own == index);
+    let steered =
+        || graph.nodes.iter().filter(|node| node.params.iter().any(is_its)).map(|node| users_pass(&node.label));
+    let is_off = |pass: &str, value: f64| {
+        let known = |figure| {
+            matches!(figure, Figure::Channel(own, Read::Output | Read::Target) if own == index).then_some(value)
+        };
+        let mut gates = graph.nodes.iter().filter(|node| *node.label == *pass).filter_map(|node| node.gate);
+        gates.any(|gate| graph.gates[gate].is_off(&known) == Some(true))
+    };
+    channel.is_flash()
+        && steered().next().is_some()
+        && steered().all(|pass| is_off(pass, value) && is_off(pass, channel.initial))
 }
