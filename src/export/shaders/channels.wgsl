@@ -132,10 +132,11 @@ fn inbox_of(row: i32, clock: Clock, forgets_the_word: bool, forgets_all: bool) -
     inbox.memory.time_left -= min(inbox.memory.time_left, (clock.elapsed + 32u) >> 6u);
     // A call goes before the resend that follows it, so that it still glides or flashes after a slow frame.
     var signals = array(inbox.showing.call, inbox.showing.resend);
+    var shows_a_known_one = false;
     for (var number = 0; number < 2; number++) {
         let signal = signals[number];
         let bits = bitcast<u32>(signal.word) | 1u;
-        let is_known = bits == inbox.last_word && ((inbox.memory.last - signal.sequence) & 127) <= 24;
+        let is_known = (bits == inbox.last_word || inbox.last_word == 0u) && ((inbox.memory.last - signal.sequence) & 127) <= 24;
         // After a stall, any number of signals may have gone by unseen.
         let follows_a_stall = inbox.memory.time_left == 0u && !is_known;
         if signal.sequence >= 0 && (takes_any || follows_a_stall || is_newer(signal.sequence, inbox.memory.last)) {
@@ -145,10 +146,9 @@ fn inbox_of(row: i32, clock: Clock, forgets_the_word: bool, forgets_all: bool) -
             }
             return Inbox(inbox.showing, Memory(signal.sequence, MEMORY), bits, inbox.news);
         }
+        shows_a_known_one = shows_a_known_one || (signal.sequence >= 0 && is_known);
     }
-    if inbox.showing.call.sequence == inbox.memory.last || inbox.showing.resend.sequence == inbox.memory.last {
-        inbox.memory.time_left = MEMORY;
-    }
+    inbox.memory.time_left = select(inbox.memory.time_left, MEMORY, shows_a_known_one);
     return inbox;
 }
 

@@ -133,6 +133,7 @@ fn resend_clears_what_the_functions_did_not_send_and_a_heartbeat_does_not() {
         game.run("function postfx:x {value:0.5}");
         game.play(0.5);
         ["marker 254 7 255 251", GREY_ON].into_iter().for_each(|line| game.run(line));
+        game.play(0.1);
         (0..8).for_each(|_| game.skip(2.0));
         assert_eq!(game.outputs(0.1), [1.0, 1.0]);
         game.run("function postfx:resend");
