@@ -87,9 +87,7 @@ impl Bank {
     }
 
     pub fn reset(&mut self) {
-        for (channel, twin) in self.table.channels.iter().zip(&mut self.twins) {
-            *twin = Twin { pixels_taken: twin.pixels_taken, ..Twin::new(channel.initial) };
-        }
+        (0..self.twins.len()).for_each(|index| self.put(index, None));
     }
 
     /// Puts one channel back at its start, or at rest at `value` as if it had long been there.

@@ -1,4 +1,4 @@
-//! All that commands change and frames read. It sits behind one lock, so nothing here takes long.
+//! All that commands change and frames read. It sits behind one lock, so only a data pack's functions may take long.
 
 use super::clock::{Clock, Timing};
 use crate::{

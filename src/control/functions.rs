@@ -70,11 +70,9 @@ impl Export<'_> {
         let names: Vec<_> = self.graph.channels.channels.iter().map(|channel| channel.name.to_lowercase()).collect();
         let find =
             |name: &str| names.iter().position(|own| own == name).ok_or_else(|| unknown("channel", name, &names));
-        // A channel that is called `reset` keeps its function.
-        let reset = if find("reset").is_ok() { "reset/all" } else { "reset" };
         match (path.split_once('/'), arguments) {
             (_, []) if path == "resend" => self.resend(),
-            (_, []) if path == reset => {
+            (_, []) if path == self.graph.reset_function() => {
                 (self.sent.values, self.sent.scores) = Default::default();
                 self.desk.bank.reset();
                 Ok(())

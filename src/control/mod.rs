@@ -23,7 +23,7 @@ use desk::Desk;
 use indexmap::IndexMap;
 use parking_lot::{Mutex, RwLock};
 use serde_json::{Map, json};
-use std::{collections::BTreeSet, sync::Arc};
+use std::sync::Arc;
 
 /// Steers one [`Renderer`](crate::Renderer). Clone it and use it from any thread: no call waits for a frame.
 ///
@@ -201,6 +201,6 @@ fn check_pixel_target(graph: &Graph, name: &str) -> Result<(), String> {
 }
 
 fn check_pass_name(graph: &Graph, name: &str) -> Result<(), String> {
-    let names: BTreeSet<&str> = graph.nodes.iter().flat_map(|node| &node.muted_by).map(|name| &**name).collect();
+    let names = graph.pass_names();
     if names.contains(name) { Ok(()) } else { Err(unknown("pass or effect", name, names)) }
 }

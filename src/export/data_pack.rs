@@ -42,11 +42,6 @@ struct Writer {
     camera_ticks: Option<i32>,
 }
 
-/// A channel that is called `reset` keeps its function.
-pub fn reset_name(graph: &Graph) -> &'static str {
-    if graph.channels.by_upper_name("RESET").is_some() { "reset/all" } else { "reset" }
-}
-
 /// Private functions are in the folder `_`, which no channel can be called.
 pub fn files(graph: &Graph, signals: &Signals, namespace: &Namespace, origin: &Origin) -> Result<Files> {
     let (mut writer, about, mut files) = (Writer::default(), origin.of_all(), Files::new());
@@ -68,7 +63,7 @@ pub fn files(graph: &Graph, signals: &Signals, namespace: &Namespace, origin: &O
         for (row, mute) in (signals.channels + 1..).zip(&signals.mutes) {
             writer.mute(mute, signals.colours(row), &about);
         }
-        writer.shared(signals, reset_name(graph), &about);
+        writer.shared(signals, graph.reset_function(), &about);
         for tag in ["load", "tick"] {
             // Not required, so that a map's own tag that this was merged into outlasts the function.
             let values = json!([{ "id": format!("{namespace}:_/{tag}"), "required": false }]);

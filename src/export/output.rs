@@ -6,6 +6,7 @@ use super::{
     record::{Found, Record, read},
 };
 use crate::{
+    assets::{self, Assets, Store},
     error::{Faults, Result},
     pictures::{cannot_write, write_whole},
 };
@@ -67,22 +68,20 @@ impl Output<'_> {
         for (stage, paths) in particle_shader::STAGES.iter().zip(own_shaders) {
             paths.iter().for_each(|path| self.ask_for_the_call(stage, &folder.join(path)));
         }
-        let has_own_files = |home: &&str| {
-            let files = walkdir::WalkDir::new(folder.join(home))
-                .into_iter()
-                .flatten()
-                .filter(|entry| !entry.file_type().is_dir());
-            let mut paths =
-                files.filter_map(|file| Some(file.path().strip_prefix(folder).ok()?.to_str()?.replace('\\', "/")));
-            paths.any(|path| record.find(folder, &path) == Found::Theirs)
-        };
-        for home in HOMES.into_iter().filter(|_| self.as_zips).filter(has_own_files) {
+        for home in HOMES.into_iter().filter(|home| self.as_zips && self.has_own_files(home, &record)) {
             log::warn!(
                 "{home}.zip lacks your files in {}; export without --zip, and zip that",
                 folder.join(home).display()
             );
         }
         Ok(homes.map(|home| folder.join(home)))
+    }
+
+    fn has_own_files(&self, home: &str, record: &Record) -> bool {
+        let is_file = |path: &String| self.folder.join(path).symlink_metadata().is_ok_and(|there| !there.is_dir());
+        let names = Assets::new(Store::Disk).walk(&self.folder.join(home), |_| true);
+        let mut files = names.iter().map(|name| format!("{home}/{name}")).filter(is_file);
+        files.any(|path| record.find(self.folder, &path) == Found::Theirs)
     }
 
     /// Each place where the resource pack may hold one of the game's files: in itself, or in any overlay.
@@ -110,8 +109,6 @@ impl Output<'_> {
         };
         let own: Vec<_> = self.places(&asset).filter(is_own).collect();
         let root = format!("{}/{asset}", HOMES[0]);
-        // 26.3 changed the way to include, so no shader serves the versions on both sides of it.
-        let is_from_26_3 = |shader: &[u8]| String::from_utf8_lossy(shader).contains("#include");
         let theirs = own.contains(&root).then(|| is_from_26_3(&read(&self.folder.join(&root)).unwrap_or_default()));
         if files.get(&root).zip(theirs).is_some_and(|(ours, theirs)| is_from_26_3(ours) != theirs) {
             let cure = "move it into an overlay for its own versions, and the export will serve the others";
@@ -125,10 +122,10 @@ impl Output<'_> {
     }
 
     fn ask_for_the_call(&self, Stage { include, call, place, .. }: &Stage, shader: &Path) {
-        let text = crate::assets::decode_text(&read(shader).unwrap_or_default());
+        let text = assets::decode_text(&read(shader).unwrap_or_default());
         let include = format!("<{}:{include}>", self.namespace);
         if !text.contains(&include) || !text.contains(call.split('(').next().unwrap_or(call)) {
-            let directive = if text.contains("#include") { "#include" } else { "#moj_import" };
+            let directive = if is_from_26_3(text.as_bytes()) { "#include" } else { "#moj_import" };
             log::warn!(
                 "{} is yours, and no channel works until it has these two lines, the second {place} in `main`:\n  \
                 {directive} {include}\n  {call}",
@@ -166,12 +163,17 @@ impl Output<'_> {
         let mut backups = (1_u32..).map(|number| self.folder.join(BACKUPS).join(number.to_string()));
         let backup = backups.find(|backup| backup.symlink_metadata().is_err()).unwrap_or_default();
         for (file, copy) in theirs.iter().map(|path| (self.folder.join(path), backup.join(path))) {
-            let moved = fs::create_dir_all(crate::assets::folder_of(&copy)).and_then(|()| fs::rename(&file, &copy));
+            let moved = fs::create_dir_all(assets::folder_of(&copy)).and_then(|()| fs::rename(&file, &copy));
             moved.map_err(|error| cannot_write(&copy, error))?;
             log::warn!("moved your {} to {}", file.display(), copy.display());
         }
         Ok(())
     }
+}
+
+/// 26.3 changed the way to include, so no shader serves the versions on both sides of it.
+fn is_from_26_3(shader: &[u8]) -> bool {
+    String::from_utf8_lossy(shader).contains("#include")
 }
 
 fn holds(path: &Path, bytes: &[u8]) -> bool {
@@ -185,7 +187,7 @@ pub(super) fn save(path: &Path, bytes: &[u8]) -> Result<()> {
     }
     // With nothing to lose there is no need to wait for the disk, which adds up over thousands of functions.
     if !path.exists() {
-        let written = fs::create_dir_all(crate::assets::folder_of(path)).and_then(|()| fs::write(path, bytes));
+        let written = fs::create_dir_all(assets::folder_of(path)).and_then(|()| fs::write(path, bytes));
         return written.inspect_err(|_| _ = fs::remove_file(path)).map_err(|error| cannot_write(path, error));
     }
     write_whole(path, |file| file.write_all(bytes).map_err(|error| cannot_write(path, error)))

@@ -2,7 +2,6 @@
 
 use super::verdict::users_pass;
 use crate::{
-    channel::Bank,
     graph::{Figure, Format, Graph, Scalar},
     plan::{self, Mode, Setting, skip::Flow},
     spec::Read,
@@ -16,17 +15,16 @@ const MARGIN: f64 = 4.0;
 /// For how many ticks after a channel was last sent a pass may still need the camera. `None` if the data pack
 /// cannot tell: a pass needs it at rest, or hangs on a plain marker or on a channel's age.
 pub fn ticks_needed(graph: &Graph) -> Option<i32> {
-    let (channels, start) = (&graph.channels.channels, Bank::new(graph.channels.clone()));
-    let at_rest = |figure| match figure {
-        Figure::Channel(index, read) => start.read(index, 0.0).get(read),
-        Figure::Particles => 0.0,
-    };
+    let (channels, at_rest) = (&graph.channels.channels, plan::figures_at_start(graph));
     let switches = plan::switches(graph, &plan::gate_answers(graph, at_rest).collect::<Vec<_>>(), &Default::default());
     let setting = Setting::simple([1920, 1080], Format::Rgba8);
     let surfaces = setting.surfaces(graph);
     let flow = Flow::new(graph, &setting, &surfaces, &switches, Mode::Specialised);
     let mut factors = graph.gates.iter().flat_map(|gate| gate.0.iter().flatten()).flat_map(|test| &test.factors);
-    let is_unseen = |factor: &Scalar| matches!(*factor, Scalar::Channel { index, read, .. } if read == Read::Age || !channels[index].markers.is_empty());
+    let is_unseen = |factor: &Scalar| match *factor {
+        Scalar::Channel { index, read, .. } => read == Read::Age || !channels[index].markers.is_empty(),
+        Scalar::Constant(_) | Scalar::Particles => false,
+    };
     if flow.drawn().any(|node| graph.nodes[node].reads_frame(|reads| &reads.camera)) || factors.any(is_unseen) {
         return None;
     }

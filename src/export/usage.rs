@@ -1,6 +1,6 @@
 //! The commands that `export` prints for the map maker to paste.
 
-use super::{Namespace, data_pack::reset_name, signals::Signals};
+use super::{Namespace, signals::Signals};
 use crate::graph::Graph;
 
 pub fn commands(graph: &Graph, signals: &Signals, namespace: &Namespace) -> Vec<String> {
@@ -25,7 +25,7 @@ pub fn commands(graph: &Graph, signals: &Signals, namespace: &Namespace) -> Vec<
     if signals.channels > 0 {
         lines.extend([
             "# every channel back to its start".into(),
-            format!("/function {namespace}:{}", reset_name(graph)),
+            format!("/function {namespace}:{}", graph.reset_function()),
         ]);
     }
     if let [all, named @ ..] = &signals.mutes[..] {

@@ -68,10 +68,20 @@ impl Graph {
         })
     }
 
+    /// The function that resets every channel. A channel that is called `reset` keeps that name.
+    pub fn reset_function(&self) -> &'static str {
+        if self.channels.by_upper_name("RESET").is_some() { "reset/all" } else { "reset" }
+    }
+
+    /// The passes and effects that `mute` knows.
+    pub fn pass_names(&self) -> BTreeSet<&str> {
+        self.nodes.iter().flat_map(|node| &node.muted_by).map(|name| &**name).collect()
+    }
+
     /// Takes the pipeline's own list, if it has one, in place of the effects that shake and flicker.
     pub(super) fn choose_mutable(&mut self, listed: Option<&[String]>, json: &Json) -> Result<()> {
         let Some(listed) = listed else { return Ok(()) };
-        let known: BTreeSet<&str> = self.nodes.iter().flat_map(|node| &node.muted_by).map(|name| &**name).collect();
+        let known = self.pass_names();
         let mut triggers = BTreeSet::new();
         for (index, name) in listed.iter().enumerate() {
             if !known.contains(name.as_str()) {

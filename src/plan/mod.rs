@@ -18,7 +18,7 @@ mod switches;
 pub use glue::Recipe;
 pub use setting::{HostTexture, Setting, Surface};
 pub use skip::Fate;
-pub use switches::{Switch, foreseen_gates, gate_answers, open_switches, switches};
+pub use switches::{Switch, figures_at_start, foreseen_gates, gate_answers, open_switches, switches};
 
 use crate::{
     graph::{DATA, Format, Geometry, Graph, NodeId, Scalar},

@@ -49,14 +49,19 @@ pub fn open_switches(graph: &Graph) -> Vec<Switch> {
     graph.nodes.iter().map(switch).collect()
 }
 
-/// The gates' answers at the start, and every other set of answers if there are few.
-pub fn foreseen_gates(graph: &Graph) -> Vec<Vec<Option<bool>>> {
+/// Each figure before any command.
+pub fn figures_at_start(graph: &Graph) -> impl Fn(Figure) -> f64 {
     let start = Bank::new(graph.channels.clone());
-    let at_start = |figure| match figure {
+    move |figure| match figure {
         Figure::Channel(index, read) => start.read(index, 0.0).get(read),
         Figure::Particles => 0.0,
-    };
-    let first: Vec<_> = gate_answers(graph, at_start).collect();
+    }
+}
+
+/// The gates' answers at the start, and every other set of answers if there are few.
+pub fn foreseen_gates(graph: &Graph) -> Vec<Vec<Option<bool>>> {
+    let at_start = figures_at_start(graph);
+    let first: Vec<_> = gate_answers(graph, &at_start).collect();
     let free: Vec<_> =
         (0..first.len()).filter(|&gate| first[gate].is_some() && graph.gates[gate].constant().is_none()).collect();
     if free.len() <= FORESEEN_GATES {
