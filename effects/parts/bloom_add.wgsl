@@ -3,10 +3,16 @@
      "inputs": ["glow"] } */
 #include <alpha>
 
+// A function, so that its result is hoisted.
+fn glow_color() -> vec3f {
+    return params.color * params.amount;
+}
+
 fn color(c: vec4f, uv: vec2f) -> vec4f {
     // The glow's picture is made of whole squares of 4 pixels, and so is a little larger than the screen.
     let shown = frame.resolution / (4.0 * ceil(frame.resolution / 4.0));
-    let light = glow(uv * shown).rgb * params.color * params.amount;
+    let tint = glow_color();
+    let light = glow(uv * shown).rgb * tint;
     let under = to_mixable(c);
     // As a screen blend, so that the glow does not clip what is bright already. Past white, the brighter one counts.
     let veil = min(light, vec3f(1.0));
