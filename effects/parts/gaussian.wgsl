@@ -25,14 +25,21 @@ fn both_sides(uv: vec2f, offset: vec2f) -> vec4f {
 fn pixel(uv: vec2f) -> vec4f {
     // One linear sample between two pixels gives both, each with its weight.
     let nearer = vec4f(1.0, 3.0, 5.0, 7.0);
-    let pairs = ceil(1.5 * sqrt(variance()));
+    // Enough for the last pixel to end three deviations away.
+    let pairs = max(ceil(1.5 * sqrt(variance()) - 0.25), 1.0);
     let weight = (weights(nearer) + weights(nearer + 1.0)) * step(vec4f(1.0, 2.0, 3.0, 4.0), vec4f(pairs));
     let offset = nearer + weights(nearer + 1.0) / (weights(nearer) + weights(nearer + 1.0));
     let share = 1.0 / (1.0 + 2.0 * dot(weight, vec4f(1.0)));
     let texel = params.direction / output_size();
     var sum = to_mixable(source(uv));
-    for (var pair = 0; pair < i32(pairs); pair++) {
-        sum += both_sides(uv, offset[pair] * texel) * weight[pair];
+    var offsets_left = offset;
+    var weights_left = weight;
+    // This tests at its end, since llvmpipe runs the body of a `for` once more than it needs.
+    loop {
+        sum += both_sides(uv, offsets_left.x * texel) * weights_left.x;
+        offsets_left = offsets_left.yzww;
+        weights_left = vec4f(weights_left.yzw, 0.0);
+        if weights_left.x <= 0.0 { break; }
     }
     return from_mixable(sum * share);
 }
