@@ -1,4 +1,4 @@
-/* { "about": "As `shrink`, for a target half the size. Where that is exact, one sample is the mean of four pixels." } */
+/* { "about": "As `shrink`, for a target half the size. Where that is exact, it takes one sample." } */
 #include <alpha>
 
 fn pixel(uv: vec2f) -> vec4f {
