@@ -4,7 +4,8 @@
        "center": { "default": [0.5, 0.5], "range": [0, 1], "about": "What is seen last." },
        "softness": { "default": 0.01, "range": [0, 1], "about": "The rim's width, in heights of the screen." },
        "color": { "default": [0, 0, 0], "range": [0, 1], "about": "What is outside it." } },
-     "off_when": { "amount": 0 } } */
+     "off_when": { "amount": 0 },
+     "blends_when": { "color": [0, 1] } } */
 #include <alpha>
 #include <easing>
 #include "parts/screen.wgsl"

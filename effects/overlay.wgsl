@@ -8,7 +8,8 @@
        "color": { "default": [1, 1, 1], "range": [0, 1], "about": "Multiplies the image." } },
      "inputs": {
        "image": { "default": { "image": "images/viewfinder.png" }, "about": "With straight alpha, as a PNG has it." } },
-     "off_when": [{ "amount": 0 }, { "scale": 0 }] } */
+     "off_when": [{ "amount": 0 }, { "scale": 0 }],
+     "area": { "bounds": "bounds" } } */
 #include <alpha>
 #include <blend>
 #include "parts/area.wgsl"
@@ -46,10 +47,20 @@ fn blended(base: vec3f, top: vec3f) -> vec3f {
     }
 }
 
-fn color(c: vec4f, uv: vec2f) -> vec4f {
+// The screen's size over the image's.
+fn shrinking() -> vec2f {
     let stretch = frame.resolution / image_size();
     let even = select(max(stretch.x, stretch.y), min(stretch.x, stretch.y), params.fit == 1);
-    let shrink = select(stretch / even, vec2f(1.0), params.fit == 0) / params.scale;
+    return select(stretch / even, vec2f(1.0), params.fit == 0) / params.scale;
+}
+
+fn bounds() -> vec4f {
+    let reach = 0.5 / abs(shrinking());
+    return vec4f(params.center - reach, params.center + reach);
+}
+
+fn color(c: vec4f, uv: vec2f) -> vec4f {
+    let shrink = shrinking();
     let footprint = abs(shrink) * image_size() / output_size();
     let from_middle = (uv - params.center) * shrink;
     if any(abs(from_middle) > vec2f(0.5)) {

@@ -6,7 +6,8 @@
        "anchored": { "default": false, "about": "It starts at `position`, and not at `center`." },
        "position": { "default": [0, 0, 0], "range": [-64, 64], "world": true, "about": "With `anchored`, where in the world it starts." },
        "width": { "default": 0.25, "range": [0.01, 1], "about": "Of the ring, in heights of the screen." } },
-     "off_when": [{ "amount": 0 }, { "progress": 0 }, { "progress": 1 }] } */
+     "off_when": [{ "amount": 0 }, { "progress": 0 }, { "progress": 1 }],
+     "area": { "bounds": "bounds", "hole": "hole" } } */
 #include <alpha>
 #include <depth>
 #include "parts/screen.wgsl"
@@ -22,11 +23,30 @@ fn start() -> vec3f {
     return vec3f(params.center, 1.0);
 }
 
+// The ring's radius, and half its width.
+fn ring(origin: vec2f) -> vec2f {
+    let half_width = 0.5 * max(params.width, 1e-3);
+    return vec2f(params.progress * (farthest_corner(origin) + half_width), half_width);
+}
+
+fn square(reach: f32) -> vec4f {
+    return vec4f(params.center - reach / screen_shape(), params.center + reach / screen_shape());
+}
+
+// An anchored ring can be anywhere.
+fn bounds() -> vec4f {
+    return select(square(dot(ring(params.center), vec2f(1.0))), vec4f(0.0, 0.0, 1.0, 1.0), params.anchored);
+}
+
+fn hole() -> vec4f {
+    return select(square(dot(ring(params.center), vec2f(1.0, -1.0)) * sqrt(0.5)), vec4f(0.0), params.anchored);
+}
+
 fn pixel(uv: vec2f) -> vec4f {
     let shape = screen_shape();
     let origin = start();
-    let half_width = 0.5 * max(params.width, 1e-3);
-    let radius = params.progress * (farthest_corner(origin.xy) + half_width);
+    let half_width = ring(origin.xy).y;
+    let radius = ring(origin.xy).x;
     let strength = origin.z * params.amount * saturate(10.0 * params.progress) * saturate(1.0 - params.progress);
     let away = (uv - origin.xy) * shape;
     let within = clamp((length(away) - radius) / half_width, -1.0, 1.0);

@@ -4,7 +4,8 @@
        "radius": { "default": 0.4, "range": [0, 1], "about": "Where it begins: 0 is the centre and 1 a corner." },
        "softness": { "default": 0.6, "range": [0, 1], "about": "How far beyond the radius it is at full strength." },
        "color": { "default": [0, 0, 0], "range": [0, 1], "about": "What the corners fade to." } },
-     "off_when": { "amount": 0 } } */
+     "off_when": { "amount": 0 },
+     "blends_when": { "amount": [0, 1], "color": [0, 1] } } */
 #include <alpha>
 
 fn color(c: vec4f, uv: vec2f) -> vec4f {

@@ -3,10 +3,14 @@
 
 mod cpu;
 mod effects;
+mod first_use;
 mod gallery;
 #[path = "../../tests/suite/support/gl.rs"]
 mod gl;
 mod growth;
+#[path = "../../tests/suite/support/host.rs"]
+#[expect(dead_code)]
+mod host;
 mod hosted;
 mod hosted_vulkan;
 #[path = "../../tests/suite/support/instance.rs"]
@@ -32,13 +36,14 @@ use std::{
 };
 use yardstick::Yardstick;
 
-const TABLES: [&str; 10] = [
+const TABLES: [&str; 11] = [
     "--cases",
     "--socket",
     "--growth",
     "--cpu",
     "--workbench",
     "--effects",
+    "--first-use",
     "--hosted",
     "--vulkan",
     "--start",
@@ -48,8 +53,9 @@ const ROUNDS: usize = 5;
 const FRAMES: usize = 40;
 const COLOUR_EFFECTS: [&str; 8] =
     ["greyscale", "invert", "sepia", "brightness", "contrast", "saturation", "posterize", "vignette"];
+const WARPS: [&str; 5] = ["shake", "zoom", "wobble", "lens_distortion", "vignette"];
 /// Each with its arguments and its script.
-const CASES: [(&str, &str, &str); 7] = [
+const CASES: [(&str, &str, &str); 15] = [
     ("demo at rest", "demo", ""),
     ("demo, grey only", "demo", "send greyscale 1 set"),
     ("demo, turned and grey", "demo", "send greyscale 1 set\nsend rotation 0.125 set"),
@@ -57,13 +63,24 @@ const CASES: [(&str, &str, &str); 7] = [
     ("the same with `--plain`", "colours.json --plain", ""),
     ("blur, radius 12", "blur.json", "send radius 12"),
     ("blur, radius 200", "blur.json", "send radius 200"),
+    ("bloom", "bloom.json", ""),
+    ("four warps and a vignette", "warps.json", ""),
+    ("letterbox, in place", "letterbox.json --in-place", ""),
+    ("fade, in place", "fade.json --in-place", ""),
+    ("vignette, in place", "vignette.json --in-place", ""),
+    ("flash, in place", "flash.json --in-place", ""),
+    ("overlay at a quarter of the width, in place", "overlay.json --in-place", "set overlay.scale 0.25"),
+    ("shockwave, in place", "shockwave.json --in-place", ""),
 ];
 
 fn main() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
-    let passes = COLOUR_EFFECTS.map(|effect| json!({ "effect": effect }));
-    fs::write(folder.join("colours.json"), json!({ "passes": passes }).to_string()).unwrap();
+    write_pipeline(folder, "colours", &COLOUR_EFFECTS);
+    write_pipeline(folder, "warps", &WARPS);
+    for effect in ["bloom", "letterbox", "fade", "vignette", "flash", "overlay", "shockwave"] {
+        write_pipeline(folder, effect, &[effect]);
+    }
     let blur = json!([{ "effect": "blur", "params": { "radius": { "channel": "radius" } } }]);
     fs::write(folder.join("blur.json"), json!({ "channels": [{ "name": "radius" }], "passes": blur }).to_string())
         .unwrap();
@@ -81,6 +98,7 @@ fn main() {
             "--cpu" => cpu::print_table(folder),
             "--workbench" => workbench::print_table(folder, &yardstick),
             "--effects" => effects::print_table(folder, &yardstick),
+            "--first-use" => first_use::print_table(folder, &picture),
             "--hosted" => hosted::print_table(folder, &yardstick, &picture),
             "--vulkan" => hosted_vulkan::print_table(folder, &yardstick, &picture),
             "--start" => start::print_table(&yardstick.0),
@@ -89,6 +107,12 @@ fn main() {
             _ => panic!("`{table}` is none of {}", TABLES.join(", ")),
         }
     }
+}
+
+/// With each effect at its defaults.
+fn write_pipeline(folder: &Path, name: &str, effects: &[&str]) {
+    let passes: Value = effects.iter().map(|effect| json!({ "effect": effect })).collect();
+    fs::write(folder.join(format!("{name}.json")), json!({ "passes": passes }).to_string()).unwrap();
 }
 
 /// Also leaves it in the folder.

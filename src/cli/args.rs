@@ -20,7 +20,7 @@ pub enum Subcommand {
     /// Draw a pipeline to PNG files, steered by a script
     Render(Render),
     /// Time a pipeline's frames, and print the results as JSON
-    Bench(Playback),
+    Bench(Bench),
     /// Report every error in a pipeline and its effects; needs no GPU
     Check(PipelineArgs),
     /// Say what a frame would draw, and what was fused or dropped and why; needs no GPU
@@ -82,6 +82,15 @@ pub struct Playback {
     /// Frames to a second of the script's clock
     #[arg(long, value_name = "F", default_value = "60", value_parser = rate)]
     pub fps: f64,
+}
+
+#[derive(Args)]
+pub struct Bench {
+    #[command(flatten)]
+    pub playback: Playback,
+    /// Draw into the input itself, as most games do
+    #[arg(long, requires = "input")]
+    pub in_place: bool,
 }
 
 #[derive(Args)]

@@ -1,7 +1,7 @@
 //! `postfx bench`: each frame from the start of encoding until the GPU is idle.
 
 use super::{
-    args::Playback,
+    args::Bench,
     progress::{Progress, check_drawn_frames},
     script::Script,
 };
@@ -15,22 +15,28 @@ use serde_json::json;
 use std::time::Instant;
 
 const FEWEST_FRAMES: u64 = 120;
-/// Enough for the planner to settle on the state at time 0.
-const WARM_UP_FRAMES: usize = 12;
+const WARM_UP_FRAMES: usize = 4;
 const STAMPED_FRAMES: usize = 5;
 
-pub fn bench(args: &Playback) -> Result<()> {
+pub fn bench(Bench { playback: args, in_place }: &Bench) -> Result<()> {
     let inputs = PreviewInputs::read(args.pipeline.load()?.0, &args.preview, args.preview.input.as_deref(), FULL_HD)?;
     let mut script = Script::read(args.script.as_deref())?;
     let frames = args.frames.unwrap_or(script.frames(args).max(FEWEST_FRAMES));
     check_drawn_frames(frames)?;
     let mut preview = PreviewHost::scripted(inputs, Compiling::Ahead)?;
+    if *in_place {
+        preview.output = preview.main.clone();
+    }
     let times_scene = args.preview.scene.is_some() && preview.scene.is_some();
     let controller = preview.controller().clone();
 
     script.run_until(0.0, &controller, None)?;
     preview.render_scene(0.0, true)?;
-    for _ in 0..WARM_UP_FRAMES {
+    // Until the planner has settled on the state at time 0.
+    for frame in 0.. {
+        if frame >= WARM_UP_FRAMES && !preview.renderer.is_improving() {
+            break;
+        }
         preview.process(0.0, true)?;
         preview.renderer.wait_for_compiles();
     }

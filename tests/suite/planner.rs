@@ -1,5 +1,8 @@
 //! Each step of the planner does less work, and none makes the picture less exact.
 
+mod shortcuts;
+mod substitution;
+
 use crate::support::{
     COLOUR_EFFECTS, assert_holds,
     graphs::{CHANNELS, FILES, random_pipeline, seeds},
@@ -85,7 +88,7 @@ fn fused_stages_clamp_as_a_target_would_and_round_only_for_a_stated_format() {
 fn alias_lets_ten_targets_share_two_textures() {
     let name = |number: usize| if number.is_multiple_of(11) { "main".into() } else { format!("t{number}") };
     let targets: serde_json::Map<_, _> = (1..11).map(|number| (name(number), json!({}))).collect();
-    let pass = |number| json!({ "effect": "rotate", "inputs": { "source": name(number) }, "output": name(number + 1) });
+    let pass = |number| json!({ "effect": "fxaa", "inputs": { "source": name(number) }, "output": name(number + 1) });
     let pipeline = load(json!({ "targets": targets, "passes": (0..11).map(pass).collect::<Value>() }), &[]);
     let [planned, _] = against_plain(&pipeline, &[]);
     assert_eq!(planned.texture_bytes - against_plain(&chain([]), &[])[0].texture_bytes, 2 * 64 * 48 * 4);

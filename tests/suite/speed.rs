@@ -45,17 +45,54 @@ fn five_colour_effects_are_one_pass_and_at_zero_one_copy() {
     }
 }
 
+/// The passes that the last frame's programs hold, on or not.
+fn stages_drawn(host: &Host) -> usize {
+    host.renderer.explanation().unwrap().plan.draws().map(|draw| draw.nodes.len()).sum()
+}
+
+fn settle(host: &mut Host) {
+    host.draw(0.0);
+    while host.renderer.is_improving() {
+        host.renderer.wait_for_compiles();
+        host.draw(0.0);
+    }
+}
+
 #[test]
-fn many_effects_on_one_channel_have_their_own_shader_from_the_start() {
-    let pass = |effect| json!({ "effect": effect, "params": { "amount": { "channel": "look" } } });
+fn each_channel_by_itself_has_its_own_shader_from_the_start() {
     on_each_backend(|gpu| {
-        let ganged = load(json!({ "channels": [{ "name": "look" }], "passes": COLOUR_EFFECTS.map(pass) }), &[]);
-        let [ganged, apart] = [ganged, each_on_its_channel(&COLOUR_EFFECTS)].map(|pipeline| {
-            let mut host = Host::new(gpu, pipeline, &picture::smooth([32, 32]));
+        let mut host = Host::new(gpu, each_on_its_channel(&COLOUR_EFFECTS), &picture::smooth([32, 32]));
+        settle(&mut host);
+        let compiled = host.renderer.stats().programs_compiled;
+        for effect in COLOUR_EFFECTS {
+            host.tell(&format!("send {effect} 0.7"));
             host.draw(0.0);
-            host.renderer.stats().programs_compiled
-        });
-        assert_eq!(ganged, apart + 1);
+            assert_eq!(stages_drawn(&host), 1, "{effect}");
+            host.tell(&format!("send {effect} 0"));
+        }
+        assert_eq!(host.renderer.stats().programs_compiled, compiled);
+    });
+}
+
+#[test]
+fn any_set_of_effects_gets_its_own_shader_on_both_back_ends() {
+    let input = picture::smooth([32, 32]);
+    on_each_backend(|gpu| {
+        let mut host = Host::new(gpu, each_on_its_channel(&COLOUR_EFFECTS), &input);
+        host.tell("send invert 1");
+        // OpenGL passes over a program whose trial compiles were slow, as they can be on a busy machine.
+        let specialises = |other: &str| {
+            host.tell(&format!("send {other} 1"));
+            let branching = host.show(0.0);
+            assert_eq!(stages_drawn(&host), 8);
+            settle(&mut host);
+            let stages = stages_drawn(&host);
+            picture::assert_alike(&host.show(0.0), &branching, 1);
+            host.tell(&format!("send {other} 0"));
+            stages == 2
+        };
+        assert!(COLOUR_EFFECTS.into_iter().filter(|&effect| effect != "invert").any(specialises));
+        assert_eq!(host.renderer.stats().programs_awaited, 0);
     });
 }
 

@@ -4,6 +4,7 @@ use crate::{deferred_submits::DeferredSubmits, descriptors, format};
 use postfx_core::{
     error::{ErrorKind, Result},
     graph::{DeviceTraits, TextureDesc},
+    plan::area::Rectangle,
     spec::{Filter, Wrap},
 };
 use wgpu::{
@@ -14,6 +15,7 @@ use wgpu::{
 pub struct Gpu {
     pub device: Device,
     pub queue: wgpu::Queue,
+    pub adapter_name: String,
     pub limits: wgpu::Limits,
     pub traits: DeviceTraits,
     pub deferred_submits: DeferredSubmits,
@@ -29,11 +31,12 @@ pub struct GpuTexture {
 impl Gpu {
     pub fn new(device: &Device, queue: &wgpu::Queue) -> Self {
         let sampler = |filter, wrap| device.create_sampler(&descriptors::sampler(filter, wrap));
-        let wgpu::AdapterInfo { backend, device_type, .. } = device.adapter_info();
+        let wgpu::AdapterInfo { name, backend, device_type, .. } = device.adapter_info();
         let wraps = [AddressMode::ClampToEdge, AddressMode::Repeat, AddressMode::MirrorRepeat];
         Self {
             samplers: [FilterMode::Linear, FilterMode::Nearest].map(|filter| wraps.map(|wrap| sampler(filter, wrap))),
             deferred_submits: DeferredSubmits::default(),
+            adapter_name: name,
             limits: device.limits(),
             traits: DeviceTraits {
                 first_vertex_provokes: backend != wgpu::Backend::Gl,
@@ -127,6 +130,11 @@ impl GpuTexture {
 
     pub fn copy_to(&self, encoder: &mut CommandEncoder, other: &Self) {
         encoder.copy_texture_to_texture(self.at([0, 0]), other.at([0, 0]), self.texture.size());
+    }
+
+    pub(crate) fn copy_part_to(&self, encoder: &mut CommandEncoder, other: &Self, [x, y, right, end]: Rectangle) {
+        let extent = wgpu::Extent3d { width: right - x, height: end - y, depth_or_array_layers: 1 };
+        encoder.copy_texture_to_texture(self.at([x, y]), other.at([x, y]), extent);
     }
 
     pub(crate) fn copy_to_buffer(&self, encoder: &mut CommandEncoder, buffer: &wgpu::Buffer, row_bytes: u32) {

@@ -138,6 +138,7 @@ impl<'a> Frame<'a> {
             layers: supplied.map(|(layer, texture)| (layer, host_texture(texture, TextureUsages::COPY_SRC))).collect(),
             output: host_texture(self.output, TextureUsages::COPY_DST),
             in_place: inputs.find(|(_, texture)| *texture == self.output).map(|(layer, _)| layer),
+            blends_hold: false,
             with_pixels: with_pixels.filter(|&layer| !graph.is_depth(layer)).collect(),
             set_params: snapshot.params.set.clone(),
             shown: self.shown.and_then(|name| graph.targets.get(graph.target_name(name)).copied()),

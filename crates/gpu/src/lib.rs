@@ -13,11 +13,14 @@ mod loaded;
 mod options;
 mod plans;
 mod program;
+mod program_cache;
 mod read_back;
 mod record;
 mod recording;
 mod renderer;
+mod still;
 mod view;
+mod warm_up;
 
 // For the other crates of postfx.
 #[doc(hidden)]
@@ -29,7 +32,8 @@ pub mod descriptors;
 #[doc(hidden)]
 pub mod device;
 #[doc(hidden)]
-pub mod format;
+pub mod driver_cache;
+mod format;
 #[doc(hidden)]
 pub mod frame;
 #[doc(hidden)]

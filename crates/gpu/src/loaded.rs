@@ -5,7 +5,7 @@ use crate::{
     compiler::Compiler,
     device::{GpuTexture, guarded},
     format,
-    program::{self, Program},
+    program::Program,
 };
 use postfx_core::{
     error::Result,
@@ -37,7 +37,7 @@ impl Executor for Compiler {
     type Loaded = LoadedPipeline;
 
     fn compiles_on_any_thread(&self) -> bool {
-        self.has_background
+        self.compiles_on_any_thread
     }
 
     fn longest_side(&self) -> u32 {
@@ -45,16 +45,15 @@ impl Executor for Compiler {
     }
 
     fn is_compiled(&self, job: &CompileJob) -> bool {
-        self.cache.has(&job.key)
+        self.cache.is_warm(job) == Some(true)
     }
 
     fn translate(&self, job: &mut CompileJob) -> Result<()> {
-        job.modules = Some(program::translate(job, self.gpu.traits)?);
-        Ok(())
+        self.prepare(job).map(drop)
     }
 
     fn compile(&self, job: &CompileJob) -> Result<Arc<Program>> {
-        self.cache.find_or_compile(&self.gpu, job, true)
+        self.cache.compile_and_warm_up(&self.gpu, job)
     }
 
     fn load(

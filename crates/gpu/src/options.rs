@@ -5,7 +5,7 @@ use postfx_core::{
     control::Timing,
     error::{ErrorKind::Argument, Result, brief, check_count},
     flow::HostConfig,
-    graph::Format,
+    graph::{Format, LayerId, TextureDesc},
     limits,
     plan::Compiling,
     runtime::reload::Settings,
@@ -84,6 +84,8 @@ impl Options {
         }
         let mut expected = HostConfig { top_down, ..HostConfig::simple([1920, 1080], format) };
         (expected.main.srgb, expected.output.srgb) = (srgb, srgb);
+        let depth = TextureDesc { format: Format::Foreign, ..expected.main.desc };
+        expected.layers.push((LayerId::DEPTH, depth.into()));
         Ok((Settings { compiling, stages, in_background }, expected))
     }
 }

@@ -19,7 +19,8 @@ const STEADY_FRAMES: u32 = 8;
 const PLANS_KEPT: usize = 32;
 
 pub struct CompiledPlan {
-    pub plan: Plan,
+    /// Shared, so that what it has drawn can say whose it is.
+    pub plan: Arc<Plan>,
     /// One for each draw.
     pub programs: Vec<Arc<Program>>,
     /// The specialised plan, while this one is drawn in its place.
@@ -44,8 +45,9 @@ pub struct Plans {
     pub config: HostConfig,
     gates: PerGate<Option<bool>>,
     muted: Arc<BTreeSet<String>>,
-    /// The one in use is last.
-    kept: IndexMap<PerNode<Switch>, Result<CompiledPlan>>,
+    blends_hold: bool,
+    /// By the switches and `blends_hold`. The one in use is last.
+    kept: IndexMap<(PerNode<Switch>, bool), Result<CompiledPlan>>,
     steady_frames: u32,
     /// Whether the programs for all else that may come on under this configuration have been requested.
     has_looked_ahead: bool,
@@ -53,18 +55,22 @@ pub struct Plans {
 
 impl Plans {
     pub fn new(graph: &Arc<Graph>, config: HostConfig) -> Self {
-        let (gates, muted, kept) = Default::default();
-        Self { graph: graph.clone(), config, gates, muted, kept, steady_frames: 0, has_looked_ahead: false }
+        let (gates, muted, blends_hold, kept, steady_frames, has_looked_ahead) = Default::default();
+        Self { graph: graph.clone(), config, gates, muted, blends_hold, kept, steady_frames, has_looked_ahead }
     }
 
     fn answers<'a>(&'a self, snapshot: &'a Snapshot) -> impl Iterator<Item = Option<bool>> {
         flow::gate_answers(&self.graph, |live_value| snapshot.live_value(live_value))
     }
 
+    fn blends_hold(&self, snapshot: &Snapshot) -> bool {
+        self.config.in_place.is_some() && flow::blends_hold(&self.graph, |live_value| snapshot.live_value(live_value))
+    }
+
     /// Whether the same passes are on as in the last frame.
     fn is_unchanged(&self, snapshot: &Snapshot) -> bool {
         let is_same = self.answers(snapshot).eq(self.gates.iter().copied()) && self.muted == snapshot.overrides.muted;
-        is_same && !self.kept.is_empty()
+        is_same && self.blends_hold(snapshot) == self.blends_hold && !self.kept.is_empty()
     }
 
     /// Whether `choose` would give the same plan again, which draws nothing, and start no compile.
@@ -75,16 +81,22 @@ impl Plans {
             && self.is_unchanged(snapshot)
     }
 
+    pub fn can_improve(&self, compiler: &Compiler) -> bool {
+        let has_better = matches!(self.kept.last(), Some((_, Ok(compiled))) if compiled.specialised.is_some());
+        compiler.improves() && (has_better || !self.has_looked_ahead)
+    }
+
     pub fn choose(&mut self, compiler: &Compiler, snapshot: &Snapshot, ahead: &KeptPrograms) -> Result<&CompiledPlan> {
         if self.is_unchanged(snapshot) {
             self.steady_frames = self.steady_frames.saturating_add(1);
         } else {
             (self.gates, self.muted, self.steady_frames) =
                 (self.answers(snapshot).collect(), snapshot.overrides.muted.clone(), 0);
-            let switches = flow::switches(&self.graph, &self.gates, &self.muted);
-            let compiled = self.kept.shift_remove(&switches).unwrap_or_else(|| self.prepare(compiler, &switches));
+            self.blends_hold = self.blends_hold(snapshot);
+            let key = (flow::switches(&self.graph, &self.gates, &self.muted), self.blends_hold);
+            let compiled = self.kept.shift_remove(&key).unwrap_or_else(|| self.prepare(compiler, &key.0));
             self.kept.drain(..self.kept.len().saturating_sub(PLANS_KEPT - 1));
-            self.kept.insert(switches, compiled);
+            self.kept.insert(key, compiled);
         }
         if compiler.improves() && compiler.is_idle() {
             self.improve(compiler, ahead);
@@ -94,14 +106,15 @@ impl Plans {
 
     /// The plan that was last chosen.
     pub fn explanation(&self) -> Option<plan::explain::Explanation<'_>> {
-        let (switches, compiled) = self.kept.last()?;
+        let ((switches, _), compiled) = self.kept.last()?;
         let plan = &compiled.as_ref().ok()?.plan;
         Some(plan::explain::Explanation { graph: &self.graph, plan, switches, muted: &self.muted })
     }
 
     fn prepare(&self, compiler: &Compiler, switches: &PerNode<Switch>) -> Result<CompiledPlan> {
         budget::check_sides(compiler.gpu.limits.max_texture_dimension_2d, &self.graph, &self.config)?;
-        let new = |mode| Plan::new(&self.graph, &self.config, switches, mode);
+        let config = HostConfig { blends_hold: self.blends_hold, ..self.config.clone() };
+        let new = |mode| Plan::new(&self.graph, &config, switches, mode);
         let (plan, specialised) = match compiler.compiling {
             Compiling::Plain => (new(Mode::Plain), None),
             Compiling::OnDemand => (new(Mode::Specialised), None),
@@ -112,11 +125,12 @@ impl Plans {
         };
         budget::check_memory(&self.graph, &self.config, &plan)?;
         let program = |draw: &plan::Draw| {
-            compiler.cache.find(&draw.key).map_or_else(|| compiler.compile_now(&CompileJob::new(&self.graph, draw)), Ok)
+            let compile = || compiler.compile_now(&CompileJob::new(&self.graph, &config, &plan, draw));
+            compiler.cache.find(&draw.key).map_or_else(compile, Ok)
         };
         Ok(CompiledPlan {
             programs: plan.draws().map(program).collect::<Result<_>>()?,
-            plan,
+            plan: plan.into(),
             specialised,
             is_requested: false,
         })
@@ -127,14 +141,15 @@ impl Plans {
         let is_steady = self.steady_frames >= STEADY_FRAMES;
         if let Some(specialised) = compiled.specialised.take_if(|_| compiled.is_requested) {
             if let Some(programs) = cached_programs(compiler, &specialised) {
-                (compiled.plan, compiled.programs) = (specialised, programs);
+                (compiled.plan, compiled.programs) = (specialised.into(), programs);
             }
         } else if !self.has_looked_ahead {
             self.has_looked_ahead = true;
             compiler.look_ahead(&self.graph, &self.config, ahead);
         } else if let Some(specialised) = compiled.specialised.as_ref().filter(|_| is_steady) {
             compiled.is_requested = true;
-            compiler.specialise(specialised.draws().map(|draw| CompileJob::new(&self.graph, draw)).collect());
+            let job = |draw| CompileJob::new(&self.graph, &self.config, specialised, draw);
+            compiler.specialise(specialised.draws().map(job).collect());
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     descriptors::{self, texture_binding, uniform_binding},
-    device::{Gpu, GpuTexture, bind_group, buffer, guarded, pipeline_layout},
+    device::{Gpu, bind_group, guarded, pipeline_layout},
     format,
     frame::FrameBlock,
 };
@@ -10,7 +10,7 @@ use postfx_core::{
     channel::layout,
     error::{Error, ErrorKind, Result},
     graph::{DeviceTraits, Format},
-    plan::{CompileJob, ProgramKey, Shaders, TINY},
+    plan::{CompileJob, ProgramKey, Shaders},
     shader::{self, global_named, on_deep_stack},
     spec::{Blend, Filter, Wrap},
 };
@@ -21,7 +21,7 @@ use std::{
 };
 use wgpu::{BindingResource, BindingType, BlendComponent, BlendFactor, BlendState, ShaderStages, TextureSampleType};
 
-const FRAME_BYTES: u64 = size_of::<FrameBlock>() as u64;
+pub const FRAME_BYTES: u64 = size_of::<FrameBlock>() as u64;
 
 pub struct Program {
     pub pipeline: wgpu::RenderPipeline,
@@ -42,7 +42,7 @@ pub fn translate(job: &CompileJob, traits: DeviceTraits) -> Result<Vec<naga::Mod
     modules.map_err(|error| in_its_pass(error, job))
 }
 
-fn in_its_pass(error: Error, job: &CompileJob) -> Error {
+pub fn in_its_pass(error: Error, job: &CompileJob) -> Error {
     match &job.pass {
         Some((label, span)) => error.within(label).or_at(span),
         None => error,
@@ -50,7 +50,7 @@ fn in_its_pass(error: Error, job: &CompileJob) -> Error {
 }
 
 impl Program {
-    pub fn compile(job: &CompileJob, gpu: &Gpu, warm_up: bool) -> Result<Program> {
+    pub fn compile(job: &CompileJob, gpu: &Gpu) -> Result<Program> {
         let key = &job.key;
         let mut bindings = vec![uniform_binding(false), uniform_binding(true), texture(false)];
         for &filterable in &key.filterable {
@@ -66,10 +66,7 @@ impl Program {
             primitive.front_face = wgpu::FrontFace::Cw;
         }
         let modules = job.modules.clone().map_or_else(|| translate(job, gpu.traits), Ok)?;
-        let program = Self::new(&gpu.device, label, modules, &bindings, target, primitive).and_then(|program| {
-            guarded(&gpu.device, || warm_up.then(|| Self::warm_up(job, gpu, &program)))?;
-            Ok(program)
-        });
+        let program = Self::new(&gpu.device, label, modules, &bindings, target, primitive);
         let program = program.map_err(|error| match key.format {
             Format::R32f | Format::Rgba32f if error.to_string().contains("not renderable") => {
                 let format = key.format.name();
@@ -78,27 +75,6 @@ impl Program {
             _ => error,
         });
         program.map_err(|error| in_its_pass(error, job))
-    }
-
-    /// Many drivers finish a program only at its first draw, so draw with it once, over no pixel.
-    fn warm_up(job: &CompileJob, gpu: &Gpu, program: &Program) {
-        let ProgramKey { format, srgb, uniform_bytes, .. } = job.key;
-        let tiny = |format, usage| GpuTexture::new(&gpu.device, "postfx warm-up", TINY, format, usage);
-        let target = tiny(format::of(format, srgb), wgpu::TextureUsages::RENDER_ATTACHMENT);
-        let usual = if format.is_four_bytes() { format } else { Format::Rgba8 };
-        let [data, source] = [Format::Rgba8, usual].map(|format| tiny(format::of(format, false), GpuTexture::UPLOADED));
-        let uniforms =
-            buffer(&gpu.device, "postfx warm-up", uniform_bytes.max(FRAME_BYTES), wgpu::BufferUsages::UNIFORM);
-        let textures = job.samplers.iter().map(|&(filter, wrap)| (&source.view, filter, wrap));
-        let group = program.bind(gpu, &uniforms, uniform_bytes, &data.view, textures);
-        let mut encoder =
-            gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("postfx warm-up") });
-        let mut pass = target.begin(&mut encoder, "postfx warm-up", wgpu::LoadOp::Load);
-        pass.set_pipeline(&program.pipeline);
-        pass.set_bind_group(0, &group, &[0]);
-        pass.draw(3..6, 0..1);
-        drop(pass);
-        gpu.deferred_submits.submit(&gpu.queue, encoder.finish());
     }
 
     /// The pass that advances the data texture.
@@ -178,7 +154,12 @@ fn blend(key: &ProgramKey) -> Option<BlendState> {
         let component = BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add };
         BlendState { color: component, alpha: component }
     };
+    let adding = |src_factor, dst_factor| both(src_factor, dst_factor).color;
     match key.blend {
+        _ if key.mixes => Some(BlendState {
+            color: adding(BlendFactor::One, BlendFactor::SrcAlpha),
+            alpha: adding(BlendFactor::Zero, BlendFactor::One),
+        }),
         Blend::Replace => None,
         Blend::Over if key.premultiplied => Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
         Blend::Over => Some(BlendState::ALPHA_BLENDING),

@@ -8,12 +8,13 @@ use crate::{
     plans::CompiledPlan,
     program::Program,
     recording::Recording,
+    still::StillImages,
 };
 use postfx_core::{
     error::Result,
     flow::HostConfig,
-    graph::{Geometry, Graph, HistoryId, LayerId, TextureDesc},
-    plan::{Draw, Shaders, Slot, Step},
+    graph::{Geometry, Graph, HistoryId, LayerId, NodeId, TextureDesc},
+    plan::{Draw, Shaders, Slot, Step, area::Parts},
     spec::{Filter, Wrap},
 };
 use typed_index_collections::TiVec;
@@ -42,6 +43,7 @@ pub struct Resources {
     /// What `uniforms` holds.
     sent: Vec<u8>,
     frames_since_sent: u32,
+    still: StillImages,
     pub histories: TiVec<HistoryId, HistoryTextures>,
     pub shown: Option<GpuTexture>,
     /// The host's textures that the last frame read or wrote.
@@ -85,18 +87,31 @@ impl Resources {
 }
 
 impl Recorder<'_, '_> {
-    pub fn record(mut self) -> Result<()> {
+    /// Gives the number of passes that it has drawn.
+    pub fn record(mut self) -> Result<usize> {
         let skipped = std::mem::take(&mut self.resources.skipped);
         self.resources.temps.age_by(skipped);
         self.resources.constants.age_by(skipped);
         self.resources.hosts.age_by(skipped);
         self.resources.groups.age_by(skipped);
         let CompiledPlan { plan, programs, .. } = self.compiled;
-        let mut draws = programs.iter().zip(self.upload_numbers());
+        let offsets = self.gather_numbers();
+        let still = plan.draws().zip(&offsets).filter(|(draw, _)| draw.is_still);
+        let words = &self.resources.words;
+        let numbers = still.flat_map(|(draw, &offset)| &words[offset as usize / 4..][..draw.numbers.len()]);
+        let numbers = numbers.map(|number| number.to_bits()).collect();
+        let draws_still = self.resources.still.are_due(plan, numbers, self.recording.encoder);
+        if !offsets.is_empty() {
+            self.send_numbers(draws_still);
+        }
+        let is_due = |draw: &Draw| draws_still || !draw.is_still;
+        let mut draws = programs.iter().zip(offsets);
         self.stamp(0);
         for (number, step) in (1..).zip(&plan.steps) {
             match step {
-                Step::Draw(draw) if let Some((program, offset)) = draws.next() => self.draw(draw, program, offset),
+                Step::Draw(draw) if let Some((program, offset)) = draws.next().filter(|_| is_due(draw)) => {
+                    self.draw(draw, program, offset);
+                }
                 other => self.step(other)?,
             }
             self.stamp(number);
@@ -105,7 +120,7 @@ impl Recorder<'_, '_> {
         self.resources.groups.keep_for(HOST_FRAMES);
         self.resources.temps.keep_for(IDLE_FRAMES);
         self.resources.constants.keep_for(IDLE_FRAMES);
-        Ok(())
+        Ok(plan.draws().filter(|draw| is_due(draw)).count())
     }
 
     fn stamp(&mut self, number: u32) {
@@ -115,7 +130,7 @@ impl Recorder<'_, '_> {
     }
 
     /// Gives where each draw's numbers are.
-    fn upload_numbers(&mut self) -> Vec<u32> {
+    fn gather_numbers(&mut self) -> Vec<u32> {
         let Recording { compiler, snapshot, frame, .. } = *self.recording;
         let (words, alignment) =
             (&mut self.resources.words, compiler.gpu.limits.min_uniform_buffer_offset_alignment as usize / 4);
@@ -137,21 +152,24 @@ impl Recorder<'_, '_> {
             }
             4 * start as u32
         };
-        let offsets: Vec<u32> = self.compiled.plan.draws().map(place).collect();
-        let bytes: &[u8] = bytemuck::cast_slice(words);
-        self.resources.frames_since_sent = self.resources.frames_since_sent.saturating_add(1);
-        if !offsets.is_empty() && (bytes != self.resources.sent || self.resources.frames_since_sent >= RESEND_FRAMES) {
-            self.resources.frames_since_sent = 0;
-            bytes.clone_into(&mut self.resources.sent);
+        self.compiled.plan.draws().map(place).collect()
+    }
+
+    /// Unless the buffer should have them already. A draw whose image is kept cannot rely on that.
+    fn send_numbers(&mut self, always: bool) {
+        let Resources { words, sent, frames_since_sent, uniforms, groups, .. } = self.resources;
+        let (bytes, device): (&[u8], _) = (bytemuck::cast_slice(words), &self.recording.compiler.gpu.device);
+        *frames_since_sent = frames_since_sent.saturating_add(1);
+        if always || bytes != *sent || *frames_since_sent >= RESEND_FRAMES {
+            *frames_since_sent = 0;
+            bytes.clone_into(sent);
             let size = bytes.len() as u64;
-            if self.resources.uniforms.take_if(|buffer| buffer.size() < size).is_some() {
-                self.resources.groups.clear();
+            if uniforms.take_if(|buffer| buffer.size() < size).is_some() {
+                groups.clear();
             }
-            let capacity = size.next_power_of_two().max(4096);
-            let make = || buffer(&compiler.gpu.device, "postfx uniforms", capacity, BufferUsages::UNIFORM);
-            self.recording.write_buffer(self.resources.uniforms.get_or_insert_with(make), bytes);
+            let make = || buffer(device, "postfx uniforms", size.next_power_of_two().max(4096), BufferUsages::UNIFORM);
+            self.recording.write_buffer(uniforms.get_or_insert_with(make), bytes);
         }
-        offsets
     }
 
     fn texture(&mut self, slot: Slot) -> GpuTexture {
@@ -186,6 +204,12 @@ impl Recorder<'_, '_> {
                 let (from, to) = (self.texture(from), self.texture(to));
                 from.copy_to(self.recording.encoder, &to);
             }
+            Step::CopyParts { from, to, ref nodes, changed } => {
+                let (from, to, parts) = (self.texture(from), self.texture(to), self.parts(nodes));
+                for rectangle in if changed { parts.changed } else { parts.unchanged } {
+                    from.copy_part_to(self.recording.encoder, &to, rectangle);
+                }
+            }
             Step::WritePixels { layer, into } => self.write_pixels(layer, into),
             Step::Channels { markers } => {
                 let markers = (!matches!(markers, Slot::Constant(..))).then(|| self.texture(markers));
@@ -196,6 +220,10 @@ impl Recorder<'_, '_> {
             Step::Keep(_) | Step::Forget(_) | Step::Draw(_) => {}
         }
         Ok(())
+    }
+
+    fn parts(&self, nodes: &[NodeId]) -> Parts {
+        Parts::new(self.graph, self.config, nodes, &|live_value| Some(self.recording.snapshot.live_value(live_value)))
     }
 
     fn write_pixels(&mut self, layer: LayerId, into: Slot) {
@@ -227,7 +255,9 @@ impl Recorder<'_, '_> {
             program.bind(gpu, uniforms, number_bytes, &self.loaded.channels.data.view, textures)
         });
         let last = draw.nodes.last().map(|&node| &self.graph.nodes[node]);
-        let replaces_all = last.is_none_or(|node| node.onto.is_none()) && !draw.collapses;
+        let parts = draw.is_partial.then(|| self.parts(&draw.nodes)).filter(|parts| !parts.unchanged.is_empty());
+        let replaces_all =
+            last.is_none_or(|node| node.onto.is_none()) && !draw.collapses && !draw.key.mixes && parts.is_none();
         // A clear spares a GPU the reading of what is about to be replaced, but a CPU carries it out.
         let load =
             if replaces_all && !gpu.traits.is_cpu { LoadOp::Clear(wgpu::Color::TRANSPARENT) } else { LoadOp::Load };
@@ -244,6 +274,10 @@ impl Recorder<'_, '_> {
             Geometry::Quad => 6,
             Geometry::Instances => 6 * self.recording.snapshot.world.instances.len() as u32,
         };
-        pass.draw(0..vertices, 0..1);
+        let Some(parts) = parts else { return pass.draw(0..vertices, 0..1) };
+        for [x, y, right, end] in parts.changed {
+            pass.set_scissor_rect(x, y, right - x, end - y);
+            pass.draw(0..vertices, 0..1);
+        }
     }
 }

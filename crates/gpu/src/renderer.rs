@@ -7,7 +7,7 @@ use crate::{
 use postfx_core::{
     control::Snapshot,
     error::{Error, ErrorKind, Result, brief},
-    graph::Label,
+    graph::{Label, LayerId},
     pipeline::Pipeline,
     runtime::{Controller, reload::Reloader},
     stats::Stats,
@@ -130,6 +130,7 @@ impl Renderer {
             let gpu = &self.reloader.executor.gpu;
             gpu.deferred_submits.run(&gpu.queue);
             self.reloader.compile_next(&self.controller);
+            self.reloader.executor.compile_next();
             self.step(frame);
         }
         if let Some(old) = self.replaced.take() {
@@ -141,6 +142,9 @@ impl Renderer {
         let view = self.views.entry(key).or_default();
         let Self { reloader, loaded, snapshot, belt, controller, .. } = self;
         let config = frame.config(&graph, snapshot, self.top_down);
+        if let Some(depth) = frame.texture(&graph, LayerId::DEPTH).filter(|depth| depth.format().has_depth_aspect()) {
+            *reloader.executor.cache.depth_format.lock() = Some(depth.format());
+        }
         let mut recording = Recording { compiler: &reloader.executor, encoder, belt, snapshot, frame, controller };
         let drawn = view.draw(&mut recording, loaded, &graph, config);
         let advanced = loaded.channels.advance(&mut recording, None, false);
@@ -187,7 +191,8 @@ impl Renderer {
     /// Either way it calls no graphics API.
     pub fn skip(&mut self, frame: &Frame) -> bool {
         let Ok(key) = frame.check().and_then(|()| self.key(frame)) else { return false };
-        if self.reloader.needs_frames() || !self.reloader.executor.gpu.deferred_submits.is_empty() {
+        let compiler = &self.reloader.executor;
+        if self.reloader.needs_frames() || compiler.needs_frames() || !compiler.gpu.deferred_submits.is_empty() {
             return false;
         } else if self.begins_a_frame(key) {
             self.step(frame);
@@ -230,10 +235,17 @@ impl Renderer {
         self.reloader.executor.wait_for_compiles();
     }
 
+    /// Whether further frames like the last could still bring faster programs.
+    pub fn is_improving(&self) -> bool {
+        let (compiler, mut plans) =
+            (&self.reloader.executor, self.views.values().filter_map(|view| view.plans.as_ref()));
+        !compiler.is_idle() || plans.any(|plans| plans.can_improve(compiler))
+    }
+
     /// Takes no more loads, and waits until no other thread uses the device. It calls no graphics API.
     pub fn stop(&self) {
         self.reloader.stop();
-        self.wait_for_compiles();
+        self.reloader.executor.stop();
     }
 }
 

@@ -68,14 +68,13 @@ impl View {
         let config = plans.config.clone();
         let compiled = plans.choose(compiler, snapshot, &self.ahead)?;
         let recorder = Recorder { resources: &mut self.resources, recording, loaded, graph, config: &config, compiled };
-        if let Err(error) = guarded(&compiler.gpu.device, || recorder.record()).flatten() {
+        let passes = guarded(&compiler.gpu.device, || recorder.record()).flatten().inspect_err(|_| {
             // What the device refused to make must not be used again.
             let touched = std::mem::take(&mut self.resources).touched;
             self.resources.adapt(graph, &config);
             self.resources.touched = touched;
-            return Err(error);
-        }
-        (self.stats.passes, self.stats.copies) = (compiled.programs.len(), compiled.plan.copies());
+        })?;
+        (self.stats.passes, self.stats.copies) = (passes, compiled.plan.copies());
         Ok(())
     }
 

@@ -102,6 +102,23 @@ fn every_built_in_effect_is_drawn_alike() {
 }
 
 #[test]
+fn warps_are_one_pass_whichever_are_on() {
+    let effects = ["shake", "zoom", "wobble", "lens_distortion", "vignette"];
+    let passes = effects.map(|effect| json!({ "effect": effect, "params": { "amount": { "channel": effect } } }));
+    let channels = effects.map(|effect| json!({ "name": effect }));
+    let folder = exported(json!({ "channels": channels, "passes": passes }), &[], "26.3");
+    let is_for_all = |text: &str| effects.iter().all(|effect| text.contains(&format!("`{effect}`")));
+    let files = tree(&folder.path("out/resourcepack/assets/postfx/shaders"));
+    assert!(files.values().any(|bytes| is_for_all(&String::from_utf8_lossy(bytes))));
+    let (mut pair, mut time) = (Pair::new(&Gpu::first(), &folder, "26.3", &scene(0)), 0.0);
+    pair.wait(&mut time);
+    for effect in ["zoom", "vignette", "shake", "lens_distortion", "wobble"] {
+        pair.run(&format!("function postfx:{effect} {{value:0.5}}"));
+        assert_agree(pair.settle(&mut time), effect);
+    }
+}
+
+#[test]
 fn a_pass_that_is_off_draws_nothing() {
     // More in a row than a reader can pick from, and some with targets and a memory of their own.
     let effects = ["zoom", "bloom", "wobble", "fog", "shake", "motion_trails", "zoom"];

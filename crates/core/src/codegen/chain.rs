@@ -1,4 +1,5 @@
-//! The statements of a chain: one stage for each node, which takes the colour `c` from the stage before it.
+//! The statements of a chain: one stage for each node, which takes the colour `c` from the stage before it, or
+//! calls the stages before it as a function.
 
 use super::{Writer, stored};
 use crate::{
@@ -6,9 +7,10 @@ use crate::{
     flow::{
         Flow, Switch,
         collapse::{Fetch, Job},
+        fuse::{self, Link},
     },
     graph::{Input, NodeId, Scalar, VersionId},
-    spec::{Alpha, Blend, Filter, ParamType},
+    spec::{Alpha, Blend, Filter, ParamType, Wrap},
 };
 use std::fmt::Write;
 
@@ -43,24 +45,65 @@ pub trait Target {
 }
 
 pub fn write_chain(target: &mut impl Target, flow: &Flow, job: &Job) {
+    let link = |(index, &id): (usize, &NodeId)| match index {
+        0 => Link::Register,
+        _ => fuse::link(&flow.graph.nodes[id], target.switch(id)),
+    };
+    let links: Vec<Link> = job.nodes.iter().enumerate().map(link).collect();
+    let (called_stages, mut half_pixel) = (links.iter().rposition(|&link| link != Link::Register).unwrap_or(0), None);
     for (index, &id) in job.nodes.iter().enumerate() {
-        let node = &flow.graph.nodes[id];
+        let (node, link) = (&flow.graph.nodes[id], links[index]);
         let is_sampled = |input: usize| node.shader().is_some_and(|shader| shader.inputs[input].sampled);
         let reader = |(number, &input): (usize, &Input)| {
             let fetch = job.fetches.iter().find(|fetch| (fetch.stage, fetch.input) == (index, number))?;
-            let is_pixel_for_pixel = flow.descs[input.version].size == flow.descs[node.output].size
+            let is_pixel_for_pixel = index >= called_stages
+                && flow.descs[input.version].size == flow.descs[node.output].size
                 && (target.switch(id) == Switch::Off || !is_sampled(number));
             target.reader(
                 fetch,
                 Input { filter: if is_pixel_for_pixel { Filter::Nearest } else { input.filter }, ..input },
             )
         };
-        let readers = node.inputs.iter().enumerate().map(reader).collect();
-        let statements = Stage { target, flow, id, readers }.statements(id == job.last);
+        let mut readers: Vec<_> = node.inputs.iter().enumerate().map(reader).collect();
+        let before = (link != Link::Register).then(|| target.writer().body_as_reader());
+        for input in before.iter().flat_map(|_| fuse::carried(node, target.switch(id))).collect::<Vec<_>>() {
+            let half_pixel = half_pixel.get_or_insert_with(|| half_a_pixel(target, node.output));
+            let at = as_sampled(node.inputs[input], half_pixel);
+            readers[input] = Some(target.writer().reader(&match before.as_ref().filter(|_| link == Link::Call) {
+                Some(before) => format!(
+                    "let limit = postfx_output_limit; let c = {before}({at}); postfx_output_limit = limit; return c;"
+                ),
+                None => format!("postfx_probed_uv = {at}; return postfx_probed_color;"),
+            }));
+        }
+        let mut stage = Stage { target, flow, id, readers };
+        let statements = match before.filter(|_| link == Link::Probe) {
+            Some(before) => stage.probing_statements(&before, id == job.last),
+            None => stage.statements(id == job.last),
+        };
         _ = match target.is_ignored_by(&job.nodes[index + 1..]) {
             Some(is_ignored) => writeln!(target.writer().body, "if !{is_ignored} {{ {statements} }}"),
             None => writeln!(target.writer().body, "{statements}"),
         };
+    }
+}
+
+fn half_a_pixel(target: &mut impl Target, version: VersionId) -> String {
+    let size = target.size(version);
+    let [x, y] = ["x", "y"].map(|side| target.writer().flat(&format!("0.5 / {size}.{side}")));
+    format!("vec2f({x}, {y})")
+}
+
+/// Where a sampler would take `uv`.
+fn as_sampled(Input { filter, wrap, .. }: Input, half_pixel: &str) -> String {
+    let at = match wrap {
+        Wrap::Clamp => "uv",
+        Wrap::Repeat => "postfx_repeated(uv)",
+        Wrap::Mirror => "postfx_mirrored(uv)",
+    };
+    match filter {
+        Filter::Linear => format!("clamp({at}, {half_pixel}, 1.0 - {half_pixel})"),
+        Filter::Nearest => format!("postfx_on_a_pixel({at}, {half_pixel})"),
     }
 }
 
@@ -97,6 +140,19 @@ impl<T: Target> Stage<'_, T> {
             }
         }
         on + &store
+    }
+
+    /// `before` is the reader of the stages before it.
+    fn probing_statements(&mut self, before: &str, is_last: bool) -> String {
+        let limit = stored::output_limit(self.flow, self.flow.graph.nodes[self.id].output);
+        let is_open = self.target.switch(self.id) == Switch::Open;
+        let if_on = if is_open { format!("if !{}", self.target.is_off(self.id)) } else { String::new() };
+        let (call, store) = (self.call(), self.target.store(self.id, is_last));
+        format!(
+            "postfx_probed_uv = uv; {if_on} {{ _ = {call}; }}
+            c = {before}(postfx_probed_uv);
+            {if_on} {{ postfx_probed_color = c; {limit}c = {call}; }} {store}"
+        )
     }
 
     /// The colour of an input under this pixel.

@@ -1,5 +1,24 @@
 // What the code between effects calls. No effect sees these.
 
+// What a stage has asked for in place of a sample, and what it is given.
+var<private> postfx_probed_uv: vec2f;
+var<private> postfx_probed_color: vec4f;
+
+// The wrap modes, where no sampler applies them.
+fn postfx_repeated(uv: vec2f) -> vec2f {
+    return fract(uv);
+}
+
+fn postfx_mirrored(uv: vec2f) -> vec2f {
+    return 1.0 - abs(1.0 - 2.0 * fract(uv / 2.0));
+}
+
+// The centre of the pixel that a nearest sample takes.
+fn postfx_on_a_pixel(uv: vec2f, half_pixel: vec2f) -> vec2f {
+    let size = round(0.5 / half_pixel);
+    return (clamp(floor(uv * size), vec2f(0.0), size - 1.0) + 0.5) / size;
+}
+
 // A little over the steps, so that an exact tie rounds the same way whatever the last bit says.
 fn postfx_steps(c: vec4f, steps: vec4f) -> vec4f {
     return round(saturate(c) * (steps + 0.002)) * (1.0 / steps);

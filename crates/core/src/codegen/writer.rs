@@ -127,6 +127,12 @@ impl Writer {
         self.function("(uv: vec2f) -> vec4f", body)
     }
 
+    /// Turns the body so far into a function, and starts afresh.
+    pub fn body_as_reader(&mut self) -> String {
+        let body = std::mem::take(&mut self.body);
+        self.reader(&format!("var c: vec4f;\n{body}return c;"))
+    }
+
     /// A reader that calls the first of `readers` whose condition holds, or else `otherwise`.
     pub fn first_reader(&mut self, readers: Vec<(String, String)>, otherwise: String) -> String {
         let branches: String =

@@ -1,4 +1,4 @@
-//! Which members of `frame` a shader reads, for an export, where each has a cost.
+//! Which members of `frame` a shader reads. In an export each has a cost.
 
 use naga::{Block, Expression, Function, Handle, Module, Statement};
 use std::collections::BTreeSet;
@@ -13,6 +13,8 @@ pub struct FrameReads {
     pub camera: FrameUse,
     pub view: FrameUse,
     pub scroll: FrameUse,
+    /// Any member that can change from one frame to the next.
+    pub changing: FrameUse,
 }
 
 impl FrameReads {
@@ -30,6 +32,7 @@ impl FrameReads {
             camera: reading(&["near", "far", "fov", "view"]),
             view: reading(&["view"]),
             scroll: reading(&["scroll"]),
+            changing: reading(&Vec::from_iter(super::frame_members().filter(|&member| member != "resolution"))),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Effects: found by name, read with their manifests, and checked as shaders.
 
 mod advice;
+mod area;
 pub mod branches;
 mod condition;
 mod expanded_size;
@@ -85,6 +86,7 @@ impl Effect {
             (read_params(&manifest, json.key("params"))?, read_inputs(&manifest, json.key("inputs"))?);
         let effect = Self { body, file, json, manifest, params, inputs };
         effect.check_off_when()?;
+        effect.check_area_and_blend()?;
         Ok(effect)
     }
 
@@ -108,6 +110,25 @@ impl Effect {
     /// The alternatives of `off_when`, each a list of parameters with the value of every component.
     pub fn off_when(&self) -> impl Iterator<Item = &IndexMap<String, OneOrMany<Literal>>> {
         self.manifest.off_when.iter().flat_map(OneOrMany::as_slice)
+    }
+
+    /// For each component that `blends_when` names, its index among all components and its range.
+    fn blend_ranges(&self) -> Option<Vec<(usize, [f64; 2])>> {
+        let ranges = self.manifest.blends_when.as_ref()?;
+        let names = self.params.iter().flat_map(|(name, param)| std::iter::repeat_n(name, param.kind.width()));
+        Some(names.enumerate().filter_map(|(index, name)| Some((index, *ranges.get(name)?))).collect())
+    }
+
+    fn check_area_and_blend(&self) -> Result<()> {
+        let Manifest { area, blends_when, .. } = &self.manifest;
+        if area.bounds.as_ref().or(area.hole.as_ref()).is_some() && (self.body != Body::Shader || is_glsl(&self.file)) {
+            return Err(self.json.key_error("area", "only a shader in WGSL can have an `area`"));
+        } else if blends_when.is_some() && self.body != Body::Shader {
+            return Err(self.json.key_error("blends_when", "only a shader can have `blends_when`"));
+        }
+        let stray = blends_when.iter().flat_map(IndexMap::keys).find(|&name| !self.params.contains_key(name));
+        let error = |name| self.json.key("blends_when").key_error(name, unknown("parameter", name, self.params.keys()));
+        stray.map_or(Ok(()), |name| Err(error(name)))
     }
 
     fn check_off_when(&self) -> Result<()> {

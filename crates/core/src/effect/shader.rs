@@ -1,10 +1,14 @@
 //! One variant of an effect's shader, validated alone and ready to be linked into a program with others.
 
-use super::{Effect, FrameReads};
+use super::{Effect, FrameReads, area::Area};
 use crate::{
     channel::ChannelTable,
     error::Result,
-    shader::{self, Linker, function_named, hoist},
+    shader::{
+        self, Linker,
+        cost::{self, Calls, Cost},
+        function_named, global_named, hoist,
+    },
     spec::ParamType,
 };
 use std::{
@@ -65,6 +69,7 @@ pub struct ShaderInput {
     /// Whether the entry point can reach the input's function, and that of its size.
     pub sampled: bool,
     pub uses_size: bool,
+    pub samples: Calls,
 }
 
 #[derive(Debug)]
@@ -75,6 +80,15 @@ pub struct Shader {
     pub inputs: Vec<ShaderInput>,
     pub uses_output_size: bool,
     pub frame_reads: FrameReads,
+    pub reads_channels: bool,
+    /// Of the fragment stage, with all hoisted that can be.
+    pub cost: Cost,
+    /// Of all its inputs together.
+    pub samples: Calls,
+    pub keeps_state: bool,
+    pub area: Area,
+    /// It is a blend with its source while each of these components of its parameters is in its range.
+    pub blends_when: Option<Vec<(usize, [f64; 2])>>,
     pub code: Arc<Code>,
     /// The same shader with what is the same in every pixel moved into `postfx_hoist`.
     pub hoisted: Option<(Arc<Code>, Vec<hoist::Value>)>,
@@ -99,7 +113,9 @@ impl Shader {
             function_named(module, &code.function).ok_or_else(|| untranslatable("it has no entry point".into()))?;
 
         let calls = |name: &str| function_named(module, name).is_some();
+        let samples = Calls::of(module, root, |function| inputs.iter().any(|name| name == function));
         let inputs = inputs.into_iter().map(|name| ShaderInput {
+            samples: Calls::of(module, root, |function| function == name),
             sampled: calls(&name),
             uses_size: calls(&format!("{name}_size")),
             name,
@@ -119,13 +135,14 @@ impl Shader {
             inputs: inputs.collect(),
             uses_output_size: calls("output_size"),
             frame_reads: FrameReads::new(module, root),
+            reads_channels: global_named(module, "postfx_data").is_some(),
+            cost: Cost::of(hoisted.as_ref().map_or(module, |(code, _)| &code.module), root),
+            samples,
+            keeps_state: cost::keeps_state(module, &info, root),
+            area: Area::default(),
+            blends_when: effect.blend_ranges().filter(|_| entry == Entry::Color && !calls("source")),
             hoisted,
             code: Arc::new(code),
         })
-    }
-
-    /// Whether it sees only its own pixel of the source, and so can follow another pass in one shader.
-    pub(crate) fn can_follow(&self) -> bool {
-        self.entry == Entry::Color && !self.inputs[0].sampled
     }
 }

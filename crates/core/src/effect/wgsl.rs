@@ -3,7 +3,9 @@
 //! What passes here also passes once linked, so no error ever has to name generated code.
 
 use super::{
-    Code, Effect, Entry, PRELUDE, Shader, advice, expanded_size,
+    Code, Effect, Entry, PRELUDE, Shader, advice,
+    area::Area,
+    expanded_size,
     preprocess::Expanded,
     tokens::{self, Token},
 };
@@ -111,6 +113,7 @@ fn only_for_compute(module: &Module, info: &ModuleInfo) -> Option<naga::Span> {
 /// The author's WGSL with all that every effect has without an include.
 pub struct Parsed {
     pub module: Module,
+    info: ModuleInfo,
     /// Its text, without the prelude.
     pub source: String,
     /// Those that have stubs: the manifest's, and `data` unless the author uses that name.
@@ -148,12 +151,13 @@ impl Parsed {
             _ = writeln!(source, "fn {name}_size() -> vec2f {{ return frame.resolution; }}");
         }
         source += &expanded.text;
-        Ok(Self { module: parse(&[PRELUDE, &source].concat(), expanded, channels)?.0, source, inputs })
+        let (module, info) = parse(&[PRELUDE, &source].concat(), expanded, channels)?;
+        Ok(Self { module, info, source, inputs })
     }
 }
 
 pub fn compile(effect: &Effect, expanded: &Expanded, channels: &ChannelTable) -> Result<Shader> {
-    let Parsed { module, source, inputs } = Parsed::new(effect, expanded, "", channels)?;
+    let Parsed { module, info, source, inputs } = Parsed::new(effect, expanded, "", channels)?;
     let found = [Entry::Pixel, Entry::Color]
         .into_iter()
         .find_map(|entry| Some((entry, function_named(&module, entry.name())?)));
@@ -165,7 +169,9 @@ pub fn compile(effect: &Effect, expanded: &Expanded, channels: &ChannelTable) ->
     check_signature(&module, &module.functions[function], entry)
         .and_then(|()| check_size(&module, &module.functions[function]))
         .map_err(|cause| error_at(expanded, place, cause))?;
-    Shader::new(effect, entry, Code { module, function: entry.name().into(), source }, inputs, channels)
+    let area = Area::new(effect, &module, &info, &Vec::from_iter(effect.inputs.keys().cloned()))?;
+    let code = Code { module, function: entry.name().into(), source };
+    Ok(Shader { area, ..Shader::new(effect, entry, code, inputs, channels)? })
 }
 
 fn check_signature(module: &Module, function: &Function, entry: Entry) -> Result<(), String> {

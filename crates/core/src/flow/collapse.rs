@@ -62,9 +62,9 @@ pub fn jobs(flow: &Flow, chains: Vec<Vec<NodeId>>, compiled: &PerNode<Switch>) -
 pub fn job(flow: &Flow, nodes: Vec<NodeId>, compiled: &PerNode<Switch>) -> Job {
     let mut fetches = Vec::new();
     for (stage, &node) in nodes.iter().enumerate() {
-        let carried = carried(&flow.graph.nodes[node], compiled[node]).filter(|_| stage > 0);
+        let carried = if stage > 0 { carried(&flow.graph.nodes[node], compiled[node]) } else { Vec::new() };
         let reached = flow.inputs_read(node, flow.switches[node]);
-        for input in flow.inputs_read(node, compiled[node]).into_iter().filter(|&input| Some(input) != carried) {
+        for input in flow.inputs_read(node, compiled[node]).into_iter().filter(|input| !carried.contains(input)) {
             let version =
                 Some(flow.input(node, input)).filter(|&version| flow.live[version] && reached.contains(&input));
             fetches.push(Fetch { stage, input, version, bypasses: Vec::new() });

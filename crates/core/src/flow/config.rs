@@ -27,6 +27,8 @@ pub struct HostConfig {
     pub output: HostTexture,
     /// The layer whose texture is also the output.
     pub in_place: Option<LayerId>,
+    /// No pass that states `blends_when` has a parameter outside it.
+    pub blends_hold: bool,
     /// The layers that the `pixel` command has drawn into.
     pub with_pixels: Vec<LayerId>,
     /// The components of parameters that `set` has replaced.
@@ -41,7 +43,8 @@ impl HostConfig {
     pub fn simple(size: [u32; 2], format: Format) -> Self {
         let main = TextureDesc { size, format }.into();
         let (layers, with_pixels, set_params, in_place, shown, reversed_depth) = Default::default();
-        Self { main, layers, output: main, in_place, with_pixels, set_params, shown, top_down: true, reversed_depth }
+        let (output, blends_hold, top_down) = (main, false, true);
+        Self { main, layers, output, in_place, blends_hold, with_pixels, set_params, shown, top_down, reversed_depth }
     }
 
     pub fn layer(&self, index: LayerId) -> Option<HostTexture> {

@@ -10,7 +10,7 @@ pub mod fuse;
 mod switches;
 
 pub use config::{HostConfig, HostTexture};
-pub use switches::{Switch, gate_answers, gates_to_precompile, open_switches, switches, values_at_start};
+pub use switches::{Switch, blends_hold, gate_answers, gates_to_precompile, open_switches, switches, values_at_start};
 
 use crate::graph::{DATA, Graph, HistoryId, NodeId, Origin, PerNode, PerVersion, Precision, TextureDesc, VersionId};
 

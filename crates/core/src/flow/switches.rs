@@ -2,14 +2,14 @@
 
 use crate::{
     channel::ChannelStates,
-    graph::{Gate, Graph, LiveValue, Node, PerGate, PerNode},
+    graph::{Gate, Graph, LiveValue, Node, PerGate, PerNode, Scalar},
 };
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
-/// With no more switches than this, every combination gets its own programs at the start.
-const PRECOMPILED_GATES: usize = 3;
-/// Up to this many count as few, if few channels control them all.
-const PRECOMPILED_LINKED_GATES: usize = 32;
+/// If the channels can switch in no more ways than this, each combination gets its own programs at the start.
+const PRECOMPILED_COMBINATIONS: usize = 8;
+/// Otherwise each of so many channels does, moved by itself.
+const PRECOMPILED_CHANNELS: usize = 96;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Switch {
@@ -30,12 +30,17 @@ pub fn switches(graph: &Graph, gates: &PerGate<Option<bool>>, muted: &BTreeSet<S
     graph.nodes.iter().map(switch).collect()
 }
 
-/// Whether each gate is off, as far as the CPU can know: it does not see marker pixels.
-pub fn gate_answers(graph: &Graph, live_value: impl Fn(LiveValue) -> f64) -> impl Iterator<Item = Option<bool>> {
-    let known = move |asked| match asked {
+/// The CPU does not see marker pixels.
+fn known_to_the_cpu(graph: &Graph, live_value: impl Fn(LiveValue) -> f64) -> impl Fn(LiveValue) -> Option<f64> {
+    move |asked| match asked {
         LiveValue::Channel(index, _) if graph.channels.channels[index].pixel_fed => None,
         _ => Some(live_value(asked)),
-    };
+    }
+}
+
+/// Whether each gate is off, as far as the CPU can know.
+pub fn gate_answers(graph: &Graph, live_value: impl Fn(LiveValue) -> f64) -> impl Iterator<Item = Option<bool>> {
+    let known = known_to_the_cpu(graph, live_value);
     graph.gates.iter().map(move |gate| gate.is_off(&known))
 }
 
@@ -59,35 +64,43 @@ pub fn values_at_start(graph: &Graph) -> impl Fn(LiveValue) -> f64 {
     }
 }
 
-/// The gates' answers at the start, and every other set of answers if there are few.
-pub fn gates_to_precompile(graph: &Graph) -> Vec<PerGate<Option<bool>>> {
-    let at_start = values_at_start(graph);
-    let first: PerGate<_> = gate_answers(graph, &at_start).collect();
-    let follows_channels = |gate: &Gate| gate.is_off(&|value| graph.params.as_in_the_file(value)).is_none();
-    let free: Vec<_> =
-        first.keys().filter(|&gate| first[gate].is_some() && follows_channels(&graph.gates[gate])).collect();
-    if free.len() <= PRECOMPILED_GATES {
-        let flipped = |set: u32| {
-            let mut answers = first.clone();
-            for (bit, &gate) in free.iter().enumerate() {
-                answers[gate] = answers[gate].map(|is_off| is_off ^ (set >> bit & 1 == 1));
+/// Whether every pass that can be a blend has its parameters where it is one.
+pub fn blends_hold(graph: &Graph, live_value: impl Fn(LiveValue) -> f64) -> bool {
+    let known = known_to_the_cpu(graph, live_value);
+    graph.nodes.iter().all(|node| {
+        node.shader().into_iter().flat_map(|shader| shader.blends_when.iter().flatten()).all(|&(index, [low, high])| {
+            let is_within = |value: f64| (low..=high).contains(&value);
+            match node.params()[index] {
+                Scalar::Channel { bounds, .. } if bounds.into_iter().all(is_within) => true,
+                param => param.value(&known).is_some_and(is_within),
             }
-            answers
-        };
-        return (0..1 << free.len()).map(flipped).collect();
-    }
-    let channels = Vec::from_iter(BTreeSet::from_iter(free.iter().flat_map(|&gate| graph.gates[gate].channels())));
-    if channels.len() > PRECOMPILED_GATES || free.len() > PRECOMPILED_LINKED_GATES {
-        return vec![first];
-    }
-    // Each channel as it starts, or moved: from 0 to 1, and from anywhere else to 0.
-    let moved = |set: u32| {
-        let is_moved = |index| channels.binary_search(&index).is_ok_and(|bit| set >> bit & 1 == 1);
-        let live_value = |live_value| match live_value {
-            LiveValue::Channel(index, _) if is_moved(index) => f64::from(at_start(live_value) == 0.0),
-            _ => at_start(live_value),
+        })
+    })
+}
+
+/// The gates' answers at the start, and then those that the first commands are likely to bring.
+pub fn gates_to_precompile(graph: &Graph) -> Vec<PerGate<Option<bool>>> {
+    let (at_start, ranges) = (values_at_start(graph), Vec::from_iter(graph.ranges()));
+    let answers = |moved: &[(usize, f64)]| -> PerGate<_> {
+        let live_value = |asked| match asked {
+            LiveValue::Channel(index, _) if let Some(own) = moved.iter().find(|own| own.0 == index) => own.1,
+            _ => at_start(asked),
         };
         gate_answers(graph, live_value).collect()
     };
-    (0..1 << channels.len()).map(moved).collect()
+    // A value for each further way in which a channel switches. Most have no stated range, and may go far past 1.
+    let moves = |channel: usize| {
+        let ([low, high], mut seen) = (ranges[channel], HashSet::from([answers(&[])]));
+        let values = [0.5, 1.0, 0.0, 0.01, 0.9].map(|share| low + share * (high - low)).into_iter().chain([0.0, 16.0]);
+        values.map(|value| (channel, value)).filter(|&moved| seen.insert(answers(&[moved]))).collect::<Vec<_>>()
+    };
+    let switching = BTreeSet::from_iter(graph.gates.iter().flat_map(Gate::channels));
+    let moves: Vec<_> = switching.into_iter().take(PRECOMPILED_CHANNELS).map(moves).collect();
+    let combines = moves.iter().map(|own| own.len() + 1).fold(1, usize::saturating_mul) <= PRECOMPILED_COMBINATIONS;
+    let mut sets = vec![Vec::new()];
+    for own in &moves {
+        let bases = sets[..if combines { sets.len() } else { 1 }].to_vec();
+        sets.extend(own.iter().flat_map(|&moved| bases.iter().map(move |base| [base, &[moved][..]].concat())));
+    }
+    sets.iter().map(|moved| answers(moved)).collect()
 }

@@ -35,6 +35,8 @@ pub struct ProgramKey {
     pub format: Format,
     pub srgb: bool,
     pub blend: Blend,
+    /// Its colour is added to the target's times its alpha, and the target's alpha stays.
+    pub mixes: bool,
     pub premultiplied: bool,
 }
 
@@ -65,8 +67,9 @@ impl Draw {
             format: to.texture.desc.format,
             srgb: to.texture.srgb,
             blend: Blend::Replace,
+            mixes: false,
         };
-        let (nodes, local_numbers, corner, hoisted, collapses) = Default::default();
+        let (nodes, local_numbers, corner, hoisted, collapses, is_partial, is_still) = Default::default();
         Self {
             nodes,
             key,
@@ -78,6 +81,8 @@ impl Draw {
             corner,
             hoisted,
             collapses,
+            is_partial,
+            is_still,
         }
     }
 }
@@ -95,10 +100,20 @@ pub fn copy(flow: &Flow, version: VersionId, binding: Binding, from_srgb: bool, 
     target.finish()
 }
 
-pub fn chain(flow: &Flow, job: &Job, compiled: &PerNode<Switch>, slot: SlotOf, to: Destination) -> Draw {
+/// If it `mixes`, the chain is a blend with what its destination holds, and does not read its source.
+pub fn chain(flow: &Flow, job: &Job, compiled: &PerNode<Switch>, slot: SlotOf, to: Destination, mixes: bool) -> Draw {
     let mut target = WgpuTarget::new(flow, compiled, slot, to);
     target.inlines_constants = flow.mode == Mode::Specialised && job.nodes.len() > 2;
+    target.mixes = mixes;
     codegen::write_chain(&mut target, flow, job);
+    if mixes {
+        // What it makes of black is what it adds, and white shows how much it keeps.
+        let chain = target.writer.body_as_reader();
+        target.writer.body = format!(
+            "postfx_probed_color = vec4f(0.0, 0.0, 0.0, 1.0); c = {chain}(uv);
+            postfx_probed_color = vec4f(1.0); c.a = {chain}(uv).g - c.g;"
+        );
+    }
     for gates in &job.idle {
         let off = target.all_off(gates);
         target.writer.idle.push(off);
@@ -116,14 +131,15 @@ struct WgpuTarget<'a> {
     local_numbers: Vec<(usize, usize)>,
     textures: Vec<Binding>,
     inlines_constants: bool,
+    mixes: bool,
 }
 
 impl<'a> WgpuTarget<'a> {
     fn new(flow: &'a Flow, compiled: &'a PerNode<Switch>, slot: SlotOf<'a>, to: Destination) -> Self {
         let mut writer = Writer::default();
         (writer.has_prelude, writer.never_hoists) = (true, flow.mode == Mode::Plain);
-        let (numbers, local_numbers, textures) = Default::default();
-        Self { flow, compiled, slot, to, writer, numbers, local_numbers, textures, inlines_constants: false }
+        let (numbers, local_numbers, textures, inlines_constants, mixes) = Default::default();
+        Self { flow, compiled, slot, to, writer, numbers, local_numbers, textures, inlines_constants, mixes }
     }
 
     fn uniform(&mut self, scalar: Scalar) -> String {
@@ -270,12 +286,21 @@ impl Target for WgpuTarget<'_> {
     }
 
     fn reader(&mut self, fetch: &Fetch, Input { version, filter, wrap }: Input) -> Option<String> {
+        if self.mixes && (fetch.stage, fetch.input) == (0, 0) {
+            return Some(self.writer.reader("return postfx_probed_color;"));
+        }
         let bypass = |Bypass { gates, to }: &Bypass| {
             let off = self.all_off(gates);
             (self.writer.flat_condition(&off), self.bind(version, Binding { slot: (self.slot)(*to), filter, wrap }))
         };
         let bypasses = fetch.bypasses.iter().rev().map(bypass).collect();
-        let own = self.bind(version, Binding { slot: fetch.version.map_or(Slot::UNREAD, self.slot), filter, wrap });
+        // Some drivers compile a program anew for each format that it meets.
+        let unread = match self.flow.descs[version].format {
+            _ if version == DEPTH => (self.slot)(DEPTH),
+            format if format.is_filterable() => Slot::Constant([0; 4], format),
+            _ => Slot::UNREAD,
+        };
+        let own = self.bind(version, Binding { slot: fetch.version.map_or(unread, self.slot), filter, wrap });
         Some(self.writer.first_reader(bypasses, own))
     }
 

@@ -91,6 +91,10 @@ impl Explanation<'_> {
         match *step {
             Step::Clear(slot, colour) => format!("clear {} to {colour:?}", self.slot(slot)),
             Step::Copy { from, to } => format!("copy {} to {}", self.slot(from), self.slot(to)),
+            Step::CopyParts { from, to, changed, .. } => {
+                let parts = if changed { "that area" } else { "all but the next draw's area" };
+                format!("copy {parts} from {} to {}", self.slot(from), self.slot(to))
+            }
             Step::WritePixels { into, .. } => format!("write the pixels of `pixel` into {}", self.slot(into)),
             Step::Channels { .. } => format!(
                 "advance the channels ({}), if a shader reads them or markers may arrive",
@@ -122,6 +126,16 @@ impl Explanation<'_> {
         _ = write!(text, "\n      into {}{elided}", self.slot(draw.output));
         if !draw.hoisted.is_empty() {
             _ = write!(text, "\n      hoisted: {}", draw.hoisted.join(", "));
+        }
+        for (holds, note) in [
+            (draw.key.mixes, "blended in place, with no copy"),
+            (draw.is_partial, "only over the area that it changes"),
+            (draw.is_still, "only when a parameter has changed"),
+        ] {
+            text.extend(holds.then(|| format!("\n      {note}")));
+        }
+        if let Some(why) = draw.nodes.first().and_then(|first| self.plan.splits.get(first)) {
+            _ = write!(text, "\n      not fused with the pass before, since {why}");
         }
         if draw.collapses {
             text += "\n      collapsed by the vertex stage while it is not needed";

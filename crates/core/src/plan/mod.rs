@@ -1,25 +1,32 @@
 //! Decides what a frame draws, as plain data: what is off costs nothing, and what is on costs one pass.
 //!
-//! `schedule` picks each chain's target texture, `draw` writes its program, and `explain` prints the result.
+//! `schedule` picks each chain's target texture, `draw` writes its program, and `explain` prints the result. `shortcuts`
+//! finds the chains that need less than a pass.
 
+pub mod area;
 pub mod budget;
 mod draw;
 pub mod explain;
 mod jobs;
 mod raster;
 mod schedule;
+mod shortcuts;
 
 pub use draw::{ProgramKey, Shaders};
-pub use jobs::{CompileJob, Compiling};
+pub use jobs::{CompileJob, Compiling, Sampled};
 
 use crate::{
-    flow::{Flow, HostConfig, Mode, NodeStatus, Sink, Switch, fuse, open_switches},
+    flow::{
+        Flow, HostConfig, Mode, NodeStatus, Sink, Switch,
+        fuse::{Fusion, fuse},
+        open_switches,
+    },
     graph::{
         DATA, Format, Geometry, Graph, HistoryId, ImageId, LayerId, NodeId, PerNode, Scalar, TextureDesc, VersionId,
     },
     spec::{Filter, Wrap},
 };
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 /// Not one pixel, since Mesa's CPU drivers compile a program anew for sides that are powers of two.
 pub const TINY: [u32; 2] = [3, 3];
@@ -91,15 +98,25 @@ pub struct Draw {
     pub hoisted: Vec<String>,
     /// The vertex stage may find that there is nothing to draw.
     pub collapses: bool,
+    /// It draws only the [`area::Parts`] that its nodes can change.
+    pub is_partial: bool,
+    /// It gives the same image for as long as its numbers, and those of all other such draws, stay the same.
+    pub is_still: bool,
 }
 
 #[derive(Debug)]
-#[expect(clippy::large_enum_variant, reason = "most steps are draws")]
 pub enum Step {
     Clear(Slot, [f32; 4]),
     Copy {
         from: Slot,
         to: Slot,
+    },
+    /// Copies the [`area::Parts`] that `nodes` can change, or else all the others.
+    CopyParts {
+        from: Slot,
+        to: Slot,
+        nodes: Vec<NodeId>,
+        changed: bool,
     },
     /// Writes what the `pixel` command drew into a layer.
     WritePixels {
@@ -123,7 +140,7 @@ impl Step {
             Self::Clear(slot, _) | Self::WritePixels { into: slot, .. } | Self::Channels { markers: slot } => {
                 vec![*slot]
             }
-            Self::Copy { from, to } => vec![*from, *to],
+            Self::Copy { from, to } | Self::CopyParts { from, to, .. } => vec![*from, *to],
             Self::Draw(draw) => draw.textures.iter().map(|binding| binding.slot).chain([draw.output]).collect(),
             Self::Keep(_) | Self::Forget(_) => Vec::new(),
         }
@@ -136,6 +153,8 @@ pub struct Plan {
     /// For each, its size and format, and which of the pooled textures of that kind holds it.
     pub temps: Vec<(TextureDesc, usize)>,
     pub statuses: PerNode<NodeStatus>,
+    /// Why a node is not fused with the one that draws its source.
+    pub splits: HashMap<NodeId, &'static str>,
 }
 
 impl Plan {
@@ -143,12 +162,13 @@ impl Plan {
         let descs = config.descs(graph);
         let flow = Flow::new(graph, config, &descs, switches, mode);
         let open = open_switches(graph);
-        let (chains, compiled) = match mode {
-            Mode::Plain => (flow.drawn().map(|node| vec![node]).collect(), &vec![Switch::Open; switches.len()].into()),
-            Mode::Ready => (fuse::chains(&Flow::new(graph, config, &descs, &open, mode)), &open),
-            Mode::Specialised => (fuse::chains(&flow), switches),
+        let apart = || Fusion { chains: flow.drawn().map(|node| vec![node]).collect(), ..Fusion::default() };
+        let (Fusion { chains, splits }, compiled) = match mode {
+            Mode::Plain => (apart(), &vec![Switch::Open; switches.len()].into()),
+            Mode::Ready => (fuse(&Flow::new(graph, config, &descs, &open, mode)), &open),
+            Mode::Specialised => (fuse(&flow), switches),
         };
-        schedule::schedule(&flow, chains, compiled)
+        Self { splits, ..schedule::schedule(&flow, chains, compiled) }
     }
 
     pub fn draws(&self) -> impl Iterator<Item = &Draw> {
@@ -156,14 +176,14 @@ impl Plan {
     }
 
     pub fn copies(&self) -> usize {
-        self.steps.iter().filter(|step| matches!(step, Step::Copy { .. })).count()
+        self.steps.iter().filter(|step| matches!(step, Step::Copy { .. } | Step::CopyParts { .. })).count()
     }
 
     /// As if each step read or wrote every texel of each of its textures once.
     pub fn bytes_moved(&self, graph: &Graph, config: &HostConfig) -> u64 {
         let bytes = |slot: Slot| slot.desc(graph, config, |index| self.temps[index].0).bytes();
         let of_step = |step: &Step| match step {
-            Step::WritePixels { .. } | Step::Channels { .. } => 0,
+            Step::WritePixels { .. } | Step::Channels { .. } | Step::CopyParts { changed: false, .. } => 0,
             _ => HashSet::<_>::from_iter(step.slots()).into_iter().map(bytes).sum(),
         };
         self.steps.iter().map(of_step).sum()

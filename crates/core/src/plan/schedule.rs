@@ -4,14 +4,14 @@
 use super::{
     Binding, Draw, Plan, Slot, Step,
     draw::{self, Destination},
-    raster,
+    raster, shortcuts,
 };
 use crate::{
     flow::{
         Flow, HostTexture, Mode, Switch, alias,
         collapse::{self, Job},
     },
-    graph::{Format, Label, MAIN, NodeId, Origin, PerNode, TextureDesc, VersionId},
+    graph::{Format, Label, LayerId, MAIN, NodeId, Origin, PerNode, TextureDesc, VersionId},
     spec::{Blend, Filter, Wrap},
 };
 use std::collections::{HashMap, HashSet};
@@ -23,18 +23,23 @@ pub fn schedule(flow: &Flow, chains: Vec<Vec<NodeId>>, compiled: &PerNode<Switch
     scheduler.place(&jobs);
     let markers = flow.graph.markers_from.map_or(Slot::UNREAD, |layer| scheduler.slot(flow.graph.layers[layer].first));
     scheduler.steps.push(Step::Channels { markers });
-    for job in &jobs {
-        scheduler.draw(job, compiled);
+    for (index, job) in jobs.iter().enumerate() {
+        scheduler.draw(index, job, compiled);
     }
     scheduler.write_results();
-    let Scheduler { steps, temps, .. } = scheduler;
+    let Scheduler { steps, temps, still, .. } = scheduler;
     let temp = |slot| if let Slot::Temp(temp) = slot { Some(temp) } else { None };
-    let used: Vec<_> = steps.iter().map(|step| step.slots().into_iter().filter_map(temp).collect()).collect();
+    let mut used: Vec<_> = steps.iter().map(|step| step.slots().into_iter().filter_map(temp).collect()).collect();
+    // What still draws leave for the other steps must last from one frame to the next.
+    let others = steps.iter().filter(|step| !matches!(step, Step::Draw(draw) if draw.is_still));
+    let kept: Vec<_> = others.flat_map(Step::slots).filter(|slot| still.contains(slot)).filter_map(temp).collect();
+    used.insert(0, kept.clone());
+    used.push(kept);
     // A plain plan shares only between the versions of one target.
     let textures = alias::share(&used, |temp| (temps[temp].0, (flow.mode == Mode::Plain).then_some(&temps[temp].1)));
     let temps =
         temps.iter().enumerate().map(|(temp, (desc, _))| (*desc, textures.get(&temp).copied().unwrap_or_default()));
-    Plan { temps: temps.collect(), steps, statuses: flow.statuses.clone() }
+    Plan { temps: temps.collect(), steps, statuses: flow.statuses.clone(), splits: HashMap::new() }
 }
 
 /// The copies by a draw that skipping may call for: into the output, a persistent target or a blend's base.
@@ -44,13 +49,16 @@ pub fn possible_copies(flow: &Flow) -> Vec<Draw> {
     let ours = graph.histories.iter().map(|history| history.first).chain(bases);
     let formats: HashSet<Format> = ours.map(|version| descs[version].format).collect();
     let ours = formats.into_iter().map(|format| HostTexture::from(TextureDesc { format, size: [1, 1] }));
-    let binding = Binding { slot: Slot::UNREAD, filter: Filter::Nearest, wrap: Wrap::Clamp };
+    let binding = |version: VersionId, srgb: bool| {
+        let slot = if srgb { Slot::Host(LayerId::MAIN) } else { Slot::Constant([0; 4], descs[version].format) };
+        Binding { slot, filter: Filter::Nearest, wrap: Wrap::Clamp }
+    };
     let hosts = config.layers.iter().map(|(_, layer)| layer.srgb).chain([config.main.srgb, false]);
     let clamped = descs.keys().find(|&version| flow.overflows(version));
     let sources: HashSet<_> = hosts.map(|srgb| (MAIN, srgb)).chain(clamped.map(|version| (version, false))).collect();
     let copies = |texture| {
         let to = move || Destination { slot: Slot::Output, texture };
-        sources.iter().map(move |&(version, srgb)| draw::copy(flow, version, binding, srgb, to()))
+        sources.iter().map(move |&(version, srgb)| draw::copy(flow, version, binding(version, srgb), srgb, to()))
     };
     ours.chain([config.output]).flat_map(copies).collect()
 }
@@ -66,6 +74,10 @@ struct Scheduler<'a> {
     /// Each with the name of its target.
     temps: Vec<(TextureDesc, Label)>,
     steps: Vec<Step>,
+    /// The job that the device blends into the host's image.
+    mixed: Option<usize>,
+    /// The temporaries that still draws write.
+    still: HashSet<Slot>,
 }
 
 impl<'a> Scheduler<'a> {
@@ -76,7 +88,8 @@ impl<'a> Scheduler<'a> {
             last_reader.extend(job.fetches.iter().flat_map(|fetch| fetch.versions()).map(|version| (version, index)));
             flow.base(job.last).into_iter().for_each(|base| base_of.entry(base).or_default().push(index));
         }
-        Self { flow, writers, last_reader, base_of, slots: HashMap::new(), temps: Vec::new(), steps: Vec::new() }
+        let (slots, temps, steps, mixed, still) = Default::default();
+        Self { flow, writers, last_reader, base_of, slots, temps, steps, mixed, still }
     }
 
     fn temp(&mut self, version: VersionId) -> Slot {
@@ -142,6 +155,19 @@ impl<'a> Scheduler<'a> {
         self.slot(first) == Slot::Host(layer) && still_needed
     }
 
+    /// Whether `job` is the last to need the image that it changes, and that image is in the output already.
+    fn works_in_place(&self, index: usize, job: &Job) -> bool {
+        let Flow { graph, config, descs, .. } = self.flow;
+        shortcuts::changed_image(self.flow, job).is_some_and(|source| {
+            config.in_place.map(Slot::Host) == Some(self.slot(source))
+                && (config.output.desc, config.output.srgb) == (descs[source], false)
+                && self.last_reader[&source] == index
+                && self.base_of.get(&source).and_then(|jobs| jobs.last()) < Some(&index)
+                && self.times_wanted(source) == 0
+                && self.flow.is_only_shown(graph.nodes[job.last].output)
+        })
+    }
+
     /// Whether `version`, made by `jobs[index]`, can be drawn straight into `slot`.
     fn fits(&self, jobs: &[Job], index: usize, version: VersionId, slot: Slot) -> bool {
         let last = &self.flow.graph.nodes[jobs[index].last];
@@ -166,6 +192,11 @@ impl<'a> Scheduler<'a> {
                 && self.fits(jobs, index, version, slot)
             {
                 slots[index] = Some(slot);
+            } else if let Some(source) = shortcuts::changed_image(self.flow, &jobs[index])
+                && shortcuts::is_blend(self.flow, &jobs[index], source)
+                && self.works_in_place(index, &jobs[index])
+            {
+                (slots[index], self.mixed) = (Some(slot), Some(index));
             }
         }
         for (index, job) in jobs.iter().enumerate().rev() {
@@ -208,7 +239,7 @@ impl<'a> Scheduler<'a> {
         });
     }
 
-    fn draw(&mut self, job: &Job, compiled: &PerNode<Switch>) {
+    fn draw(&mut self, index: usize, job: &Job, compiled: &PerNode<Switch>) {
         let last = &self.flow.graph.nodes[job.last];
         let slot = self.slot(last.output);
         if let Some(base) = self.flow.base(job.last) {
@@ -217,14 +248,43 @@ impl<'a> Scheduler<'a> {
                 return;
             }
         }
-        let destination = Destination { slot, texture: self.describe(slot) };
-        let slot = &|version| self.slot(version);
+        let (destination, mixes) = (Destination { slot, texture: self.describe(slot) }, self.mixed == Some(index));
+        let slot_of = &|version| self.slot(version);
         let mut draw = match last.raster() {
-            Some(pass) => raster::draw(self.flow, job.last, pass, slot, destination),
-            None => draw::chain(self.flow, job, compiled, slot, destination),
+            Some(pass) => raster::draw(self.flow, job.last, pass, slot_of, destination),
+            None => draw::chain(self.flow, job, compiled, slot_of, destination, mixes),
         };
-        draw.key.blend = last.onto.map_or(Blend::Replace, |(_, blend)| blend);
-        self.steps.push(Step::Draw(Draw { nodes: job.nodes.clone(), corner: last.corner, ..draw }));
+        (draw.key.blend, draw.key.mixes) = (last.onto.map_or(Blend::Replace, |(_, blend)| blend), mixes);
+        (draw.nodes, draw.corner, draw.is_still) = (job.nodes.clone(), last.corner, self.is_still(job, &draw));
+        self.still.extend(draw.is_still.then_some(slot));
+
+        let source = shortcuts::changed_image(self.flow, job).filter(|_| shortcuts::has_area(self.flow, job));
+        let Some(source) = source.filter(|_| !draw.is_still).map(|source| self.slot(source)) else {
+            return self.steps.push(Step::Draw(draw));
+        };
+        let can_copy = |from, to| self.describe(from) == self.describe(to) && self.describe(to).copyable;
+        let copy = |from, to, changed| Step::CopyParts { from, to, nodes: job.nodes.clone(), changed };
+        let partial = |draw| Step::Draw(Draw { is_partial: true, ..draw });
+        if mixes {
+            self.steps.push(partial(draw));
+        } else if self.works_in_place(index, job) && can_copy(slot, Slot::Output) {
+            self.steps.extend([partial(draw), copy(slot, Slot::Output, true)]);
+            self.slots.insert(last.output, Slot::Output);
+        } else if can_copy(source, slot) {
+            self.steps.extend([copy(source, slot, false), partial(draw)]);
+        } else {
+            self.steps.push(Step::Draw(draw));
+        }
+    }
+
+    fn is_still(&self, job: &Job, draw: &Draw) -> bool {
+        let stays = |slot| matches!(slot, Slot::Image(_) | Slot::Constant(..)) || self.still.contains(&slot);
+        let is_drawn_onto = |&node: &NodeId| self.base_of.contains_key(&self.flow.graph.nodes[node].output);
+        matches!(draw.output, Slot::Temp(_))
+            && draw.textures.iter().all(|binding| stays(binding.slot))
+            && job.fetches.iter().all(|fetch| fetch.bypasses.is_empty())
+            && !job.nodes.iter().any(is_drawn_onto)
+            && shortcuts::is_timeless(self.flow, job)
     }
 
     fn write_results(&mut self) {

@@ -1,5 +1,7 @@
 //! Shaders as naga modules, whatever language they were written in: validating, rewriting and linking them.
 
+pub mod cost;
+pub mod formula;
 pub mod hoist;
 mod link;
 mod portable;

@@ -24,6 +24,11 @@ pub struct Manifest {
     pub defines: Defines,
     /// The effect is off when all these parameters have these values; given a list, when any item holds.
     pub off_when: Option<OneOrMany<IndexMap<String, OneOrMany<Literal>>>>,
+    /// While these parameters are within these ranges, it only mixes its source with a colour, and so can be drawn in place.
+    pub blends_when: Option<IndexMap<String, [f64; 2]>>,
+    /// Where it can change the image, so that only that part is drawn.
+    #[serde(default)]
+    pub area: AreaSpec,
     /// It shakes or flickers, so a player can switch it off in an exported pack.
     #[serde(default)]
     pub mutable: bool,
@@ -32,6 +37,16 @@ pub struct Manifest {
     pub targets: IndexMap<String, TargetSpec>,
     /// The passes of `NAME.effect.json`.
     pub passes: Option<Vec<PassSpec>>,
+}
+
+/// Each names a WGSL function that gives a rectangle in `uv`, as a `vec4f` of its left, bottom, right and top.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AreaSpec {
+    /// It changes nothing outside this.
+    pub bounds: Option<String>,
+    /// It changes nothing inside this.
+    pub hole: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]

@@ -45,7 +45,7 @@ pub fn schedule(context: ExportContext, era: Version, notes: &mut Notes) -> Resu
     let flow = Flow::new(graph, &config, &descs, &switches, Mode::Specialised);
     check_support(&flow, era, notes)?;
 
-    let chains = fuse::chains(&flow).into_iter().flat_map(|nodes| split(&flow, nodes));
+    let chains = fuse::fuse(&flow).chains.into_iter().flat_map(|nodes| split(&flow, nodes));
     let mut jobs: Vec<Job> = chains.map(|nodes| collapse::job(&flow, nodes, &switches)).collect();
     collapse::find_idle_feeders(&flow, &mut jobs);
     let mut scheduler = Scheduler::new(&flow, context, era, &jobs);

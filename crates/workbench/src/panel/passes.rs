@@ -84,7 +84,7 @@ fn skipped<'a>(graph: &'a Graph, explanation: &'a Explanation) -> impl Iterator<
 fn internal_step(step: &Step) -> Option<&'static str> {
     match step {
         Step::Clear(..) => Some("a clear"),
-        Step::Copy { .. } | Step::Draw(_) => Some("a copy"),
+        Step::Copy { .. } | Step::CopyParts { .. } | Step::Draw(_) => Some("a copy"),
         Step::WritePixels { .. } => Some("the pixels of `pixel`"),
         Step::Channels { .. } => Some("the channels"),
         Step::Keep(_) | Step::Forget(_) => None,

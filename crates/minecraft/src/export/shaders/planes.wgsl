@@ -39,15 +39,6 @@ fn postfx_tens(bytes: vec4f) -> vec4f {
     return vec4f((vec4u(postfx_word(bytes)) >> vec4u(22u, 12u, 2u, 0u)) & steps) / vec4f(steps);
 }
 
-// The game's wrap modes cannot be chosen, so these emulate them.
-fn postfx_repeated(uv: vec2f) -> vec2f {
-    return fract(uv);
-}
-
-fn postfx_mirrored(uv: vec2f) -> vec2f {
-    return 1.0 - abs(1.0 - 2.0 * fract(uv / 2.0));
-}
-
 // The screen's size times a scale of 34 bits, in two halves, rounded up as `Size::on` does in 64.
 fn postfx_scaled(high: u32, low: u32, most_rows: u32) -> vec2f {
     let sides = vec2u(frame.resolution);
