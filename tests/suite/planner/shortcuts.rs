@@ -1,7 +1,7 @@
 //! Chains that take less than a pass: a blend in place, an effect with an area, and an image that stays the same.
 
 use crate::support::{
-    assert_holds,
+    assert_holds, from_the_manual,
     host::{Gpu, Host, RGBA, on_each_backend},
     load, picture, try_load,
 };
@@ -103,6 +103,17 @@ fn only_the_area_is_drawn() {
         host.tell("set frame.left 0.5");
         picture::assert_alike(&in_place(&mut host, &input), &with_left(0.5), 0);
     });
+}
+
+#[test]
+fn the_manuals_frame_is_blended_over_its_own_pixels() {
+    let effect = from_the_manual("effects.md", "## Less than a pass");
+    let (pipeline, input) = (steered(&[json!({ "effect": "own" })], &[("own.wgsl", &effect)]), picture::noise(SIZE, 5));
+    let mut host = Host::new(&Gpu::first(), pipeline, &input);
+    let is_inside = |uv: [f64; 2]| uv.iter().all(|at| (0.05..0.95).contains(at));
+    let expected = picture::mapped(&input, |rgb, uv| if is_inside(uv) { rgb } else { [1.0, 0.0, 0.0] });
+    picture::assert_alike(&in_place(&mut host, &input), &expected, 0);
+    assert_holds(host.renderer.explanation().unwrap().text(), &["blended in place", "only over the area", "copies: 0"]);
 }
 
 #[test]

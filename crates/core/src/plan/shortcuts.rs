@@ -43,10 +43,11 @@ pub fn is_blend(flow: &Flow, job: &Job, source: VersionId) -> bool {
             && !reads_it_elsewhere
             && !flow.rounds[node.output]
     };
+    // In floats, blending would keep a NaN of the host's, which a shader does not.
     let format = flow.descs[source].format;
     flow.config.blends_hold
         && flow.graph.alpha == Alpha::Opaque
-        && (format.is_four_bytes() || matches!(format, Format::Rgb10a2 | Format::Rgba16f))
+        && (format.is_four_bytes() || format == Format::Rgb10a2)
         && job.fetches[1..].iter().flat_map(|fetch| fetch.versions()).all(|version| version != source)
         && nodes(flow, job).all(is_one)
 }
