@@ -19,9 +19,9 @@ vec3 pick(sampler2D source, vec2 uv) {
         + bright_row(source, first + ivec2(0, 2)) + bright_row(source, first + ivec2(0, 3))) * (1.0 / 16.0);
 }
 
-// A quadratic B-spline over 12 pixels, in 384ths: 1, 7, 19, 37, 58 and 70, and back. One sample gives two.
-const vec3 PLACES = vec3(0.5 + 58.0 / 128.0, 2.5 + 19.0 / 56.0, 4.5 + 1.0 / 8.0) / 4.0;
-const vec3 SHARES = vec3(128.0, 56.0, 8.0) / 384.0;
+// A quadratic B-spline over 12 pixels, in 512ths: 1, 9, 25, 49, 78 and 94, and back. One sample gives two.
+const vec3 PLACES = vec3(0.5 + 78.0 / 172.0, 2.5 + 25.0 / 74.0, 4.5 + 1.0 / 10.0) / 4.0;
+const vec3 SHARES = vec3(172.0, 74.0, 10.0) / 512.0;
 
 vec3 pair(sampler2D source, vec2 uv, float away) {
     return at(source, folded(uv - vec2(away, 0.0))) + at(source, folded(uv + vec2(away, 0.0)));

@@ -11,8 +11,3 @@ vec3 posterize(vec3 c, float on) { return mix(c, roundEven(c * 5.0) * 0.2, on); 
 vec3 vignette(vec3 c, vec2 uv, float on) {
     return c * (1.0 - 0.6 * on * smoothstep(0.4, 1.0, length(uv - 0.5) * sqrt(2.0)));
 }
-
-vec3 all_eight(vec3 c, vec2 uv, float on) {
-    c = brightness(sepia(invert(greyscale(c, on), on), on), on);
-    return vignette(posterize(saturation(contrast(c, on), on), on), uv, on);
-}

@@ -1,7 +1,7 @@
 //! libplacebo on Vulkan, through ffmpeg's filter, with the passes as a user shader in mpv's format.
 
 use crate::{
-    chains::{Chain, Pass},
+    chains::{Chain, Channel, Pass},
     job::{Contender, Job, median},
 };
 use image::RgbaImage;
@@ -17,8 +17,10 @@ pub struct Libplacebo<'a> {
 }
 
 impl<'a> Libplacebo<'a> {
+    /// A host gives it the hooks anew for each frame, and so leaves out those that are off.
     pub fn on(job: &'a Job, chain: &Chain, is_merged: bool) -> Self {
-        let hooks = chain.passes(is_merged).into_iter().map(|pass| hook(chain, pass, job.size())).collect();
+        let passes = if is_merged { chain.passes(true) } else { chain.passes_on() };
+        let hooks = passes.into_iter().map(|pass| hook(chain, pass, job.size())).collect();
         Self { job, hooks: Some(hooks) }
     }
 
@@ -64,6 +66,7 @@ impl Contender for Libplacebo<'_> {
 }
 
 /// At `RGB`, the first pass reads the input's own texture; a later hook point would copy it first.
+/// The levels and the time are constants, so the compiler folds what is hoisted.
 fn hook(chain: &Chain, pass: &Pass, screen: [u32; 2]) -> String {
     let mut text = String::from("//!HOOK RGB\n//!BIND HOOKED\n");
     text.extend(pass.reads.iter().map(|name| format!("//!BIND {name}\n")));
@@ -73,13 +76,17 @@ fn hook(chain: &Chain, pass: &Pass, screen: [u32; 2]) -> String {
     }
     text += &chain.glsl(screen, -1.0);
     text.extend(pass.reads.iter().map(|name| format!("#define {name} {name}_raw\n")));
-    let Pass { colour, hoisted, .. } = pass;
+    let level = |Channel { name, level }: &Channel| format!("const float {name}_level = {level:?};\n");
+    text.extend(chain.channels.iter().map(level));
+    let hoisted: String =
+        pass.hoisted.iter().map(|[kind, name, value]| format!("{kind} {name} = {value};\n")).collect();
+    let colour = &pass.colour;
     format!(
         "{text}#define picture HOOKED_raw
 vec4 hook() {{
-    const float on = 1.0;
+    const float seconds = 0.0;
     vec2 uv = HOOKED_pos;
-    vec4 hoisted = {hoisted};
+    {hoisted}
     return vec4({colour}, 1.0);
 }}
 

@@ -1,7 +1,7 @@
 //! librashader's OpenGL runtime, with the passes as a slang preset.
 
 use crate::{
-    chains::{Chain, Pass},
+    chains::{Chain, Channel, Pass},
     job::{Contender, Job, median},
 };
 use glow::HasContext;
@@ -66,6 +66,7 @@ impl<'a> Host<'a> {
         unsafe { self.gl.get_parameter_string(glow::RENDERER) }
     }
 
+    /// A preset cannot drop a pass from its middle, so an effect that is off is drawn at level 0.
     pub fn load(&self, chain: &Chain, is_merged: bool, is_on: bool) -> Librashader<'_> {
         let (passes, screen) = (chain.passes(is_merged), self.job.size());
         let mut preset = format!("shaders = {}\n", passes.len());
@@ -86,10 +87,13 @@ impl<'a> Host<'a> {
         let options =
             FilterChainOptions { glsl_version: 450, use_dsa: true, force_no_mipmaps: true, disable_cache: true };
         let path = self.job.folder.join("chain.slangp");
-        let chain = unsafe { FilterChain::load_from_path(path, ShaderFeatures::NONE, self.gl.clone(), Some(&options)) };
-        let chain = chain.unwrap();
-        chain.parameters().set_parameter_value("enabled", f32::from(is_on)).unwrap();
-        Librashader { host: self, chain: Some(chain) }
+        let loaded =
+            unsafe { FilterChain::load_from_path(path, ShaderFeatures::NONE, self.gl.clone(), Some(&options)) };
+        let loaded = loaded.unwrap();
+        for Channel { name, level } in chain.channels.iter().filter(|_| is_on) {
+            loaded.parameters().set_parameter_value(name, *level as f32).unwrap();
+        }
+        Librashader { host: self, chain: Some(loaded) }
     }
 
     pub fn bypass(&self) -> Librashader<'_> {
@@ -144,37 +148,52 @@ impl Contender for Librashader<'_> {
     }
 }
 
-/// While the chain is off, the vertex stage collapses a small pass, which nothing then reads.
+/// While the first effect is off, the vertex stage collapses a small pass, which nothing then reads.
 fn slang(chain: &Chain, pass: &Pass, screen: [u32; 2], picture: &str) -> String {
-    let Pass { colour, hoisted, reads, .. } = pass;
-    let (functions, shrinks) =
-        (chain.glsl(screen, 1.0), if pass.is_small() { " * vec4(on, on, 1.0, 1.0)" } else { "" });
+    let (Pass { colour, reads, .. }, functions) = (pass, chain.glsl(screen, 1.0));
+    let for_channels = |line: fn(&str) -> String| chain.channels.iter().map(|channel| line(channel.name)).collect();
+    let parameters: String = for_channels(|name| format!("#pragma parameter {name} \"{name}\" 0.0 0.0 1.0 0.125\n"));
+    let members: String = for_channels(|name| format!("float {name}; "));
+    let levels: String = for_channels(|name| format!("#define {name}_level global.{name}\n"));
+    let first = chain.channels[0].name;
+    let shrinks = if pass.is_small() { format!(" * vec4(vec2({first}_level != 0.0), 1.0, 1.0)") } else { "".into() };
     let sampler = |(binding, name)| format!("layout(set = 0, binding = {binding}) uniform sampler2D {name};\n");
     let samplers: String = (1..).zip([&picture].into_iter().chain(*reads)).map(sampler).collect();
+
+    // The levels go through the vertex stage too, since llvmpipe reads a flat input faster than a uniform.
+    let used = chain.channels.iter().map(|channel| format!("{}_level", channel.name));
+    let used = used.filter(|level| colour.contains(level)).map(|level| ["float".into(), level.clone(), level]);
+    let ([mut outputs, mut stores, mut inputs, mut loads], mut location) = (<[String; 4]>::default(), 1);
+    for [kind, name, value] in pass.hoisted.iter().map(|parts| parts.map(String::from)).chain(used) {
+        outputs += &format!("layout(location = {location}) flat out {kind} flat_{name};\n");
+        stores += &format!("flat_{name} = {value};\n");
+        inputs += &format!("layout(location = {location}) flat in {kind} flat_{name};\n");
+        loads += &format!("{kind} {name} = flat_{name};\n");
+        location += if kind == "mat3x2" { 3 } else { 1 };
+    }
     format!(
         "#version 450
-#pragma parameter enabled \"Enabled\" 1.0 0.0 1.0 1.0
-layout(std140, set = 0, binding = 0) uniform UBO {{ mat4 MVP; float enabled; }} global;
+{parameters}
+layout(std140, set = 0, binding = 0) uniform UBO {{ mat4 MVP; uint FrameCount; {members}}} global;
 {functions}
 #pragma stage vertex
 layout(location = 0) in vec4 Position;
 layout(location = 1) in vec2 TexCoord;
 layout(location = 0) out vec2 uv;
-layout(location = 1) flat out vec4 hoisted;
+{outputs}{levels}
 void main() {{
-    float on = global.enabled;
+    float seconds = float(global.FrameCount) / 60.0;
     gl_Position = (global.MVP * Position){shrinks};
     uv = TexCoord;
-    hoisted = {hoisted};
+    {stores}
 }}
 
 #pragma stage fragment
 layout(location = 0) in vec2 uv;
-layout(location = 1) flat in vec4 hoisted;
 layout(location = 0) out vec4 FragColor;
-{samplers}#define picture {picture}
+{inputs}{samplers}#define picture {picture}
 void main() {{
-    float on = global.enabled;
+    {loads}
     FragColor = vec4({colour}, 1.0);
 }}
 "

@@ -27,6 +27,9 @@ struct Args {
     postfx: PathBuf,
     /// The picture [default: postfx's own scene]
     picture: Option<PathBuf>,
+    /// Runs only this chain; repeat it for more
+    #[arg(long, value_name = "NAME", value_parser = Chain::all().map(|chain| chain.key))]
+    chain: Vec<String>,
     #[arg(long, value_name = "WxH", default_value = "1920x1080")]
     size: String,
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..))]
@@ -44,8 +47,10 @@ struct Entry<'a> {
 }
 
 impl<'a> Entry<'a> {
-    fn new(mut contender: impl Contender + 'a, expected: &RgbaImage, least: f64) -> Self {
-        let agreement = agreement(&contender.picture(), expected);
+    /// Its picture must agree with one of `expected`.
+    fn new(mut contender: impl Contender + 'a, expected: &[&RgbaImage], least: f64) -> Self {
+        let found = contender.picture();
+        let agreement = expected.iter().map(|expected| agreement(&found, expected)).fold(0.0, f64::max);
         let name = std::any::type_name_of_val(&contender);
         assert!(agreement >= least, "only {:.2}% of the pixels of {name} agree", 100.0 * agreement);
         Self { contender: Box::new(contender), agreement, times: Vec::new() }
@@ -92,7 +97,8 @@ fn main() {
     let job = &Job { folder: folder.path(), picture, frames: args.frames.into() };
     let host = Host::new(job);
 
-    let chains = Chain::all();
+    let mut chains = Vec::from(Chain::all());
+    chains.retain(|chain| args.chain.is_empty() || args.chain.iter().any(|key| key == chain.key));
     let figures = Postfx { job, program, backend: "vulkan", chain: &chains[0], is_on: false }.figures(1);
     println!(
         "Milliseconds at {}. OpenGL: {}. Vulkan: {}.\n",
@@ -105,23 +111,29 @@ fn main() {
     for chain in &chains {
         let ours = |is_on| ["gl", "vulkan"].map(|backend| Postfx { job, program, backend, chain, is_on });
 
-        let expected = &ours(true)[0].picture();
-        assert!(agreement(expected, picture) < 0.5, "{} hardly changes this picture", chain.name);
-        let least = if chain.posterizes { 0.9 } else { 0.99 };
-        let peers = |is_merged| {
+        let (planned, plain) = (&ours(true)[0].picture(), &ours(true)[0].plain_picture());
+        assert!(agreement(planned, picture) < 0.5, "{} hardly changes this picture", chain.name);
+        let peers = |is_merged, expected: &[_]| {
             [
-                Some(Entry::new(host.load(chain, is_merged, true), expected, least)),
-                Some(Entry::new(Libplacebo::on(job, chain, is_merged), expected, least)),
+                Some(Entry::new(host.load(chain, is_merged, true), expected, 0.99)),
+                Some(Entry::new(Libplacebo::on(job, chain, is_merged), expected, 0.99)),
             ]
         };
-        let rows = vec![("on", peers(false)), ("merged by hand", peers(true))];
-        Race { ours: ours(true).map(|ours| Entry::new(ours, expected, 0.99)), rows }.print(chain, args.rounds);
+        // Separate passes resample between warps, as `--plain` does. It rounds between passes too, which moves
+        // the steps of `posterize`, whereas libplacebo's targets have more bits.
+        let rows = vec![
+            ("a pass for each effect", peers(false, &[plain, planned])),
+            ("merged by hand", peers(true, &[planned])),
+        ];
+        Race { ours: ours(true).map(|ours| Entry::new(ours, &[planned], 0.99)), rows }.print(chain, args.rounds);
 
-        let peers =
-            [Entry::new(host.load(chain, false, false), picture, 1.0), Entry::new(Libplacebo::off(job), picture, 1.0)];
-        let bypassed = [Some(Entry::new(host.bypass(), picture, 1.0)), None];
+        let peers = [
+            Entry::new(host.load(chain, false, false), &[picture], 1.0),
+            Entry::new(Libplacebo::off(job), &[picture], 1.0),
+        ];
+        let bypassed = [Some(Entry::new(host.bypass(), &[picture], 1.0)), None];
         let rows = vec![("off", peers.map(Some)), ("bypassed", bypassed)];
-        Race { ours: ours(false).map(|ours| Entry::new(ours, picture, 1.0)), rows }.print(chain, args.rounds);
+        Race { ours: ours(false).map(|ours| Entry::new(ours, &[picture], 1.0)), rows }.print(chain, args.rounds);
     }
 }
 

@@ -18,7 +18,7 @@ pub struct Postfx<'a> {
 
 impl Postfx<'_> {
     fn call(&self, command: &str, more: &str) -> Vec<u8> {
-        self.job.write("script.txt", if self.is_on { self.chain.script } else { "" });
+        self.job.write("script.txt", &if self.is_on { self.chain.script() } else { String::new() });
         let pipeline = self.chain.pipeline.as_ref().map_or("demo", |pipeline| {
             self.job.write("pipeline.json", &pipeline.to_string());
             "pipeline.json"
@@ -26,6 +26,11 @@ impl Postfx<'_> {
         let arguments =
             format!("{command} {pipeline} --backend {} --input input.png --script script.txt", self.backend);
         self.job.run(self.program, &format!("{arguments} {more}")).stdout
+    }
+
+    /// With a pass for each effect, which rounds and resamples between them.
+    pub fn plain_picture(&self) -> RgbaImage {
+        self.job.picture_of(self.call("render", "--plain --frames 1 --output -"))
     }
 
     pub fn figures(&self, frames: usize) -> Value {
