@@ -1,4 +1,5 @@
 /* { "about": "Parts red from blue towards the edges, as a cheap lens does.",
+     "continuous": true,
      "params": {
        "amount": { "default": 0.4, "range": [-1, 1], "about": "At 1 red is 3% larger than green, and blue 3% smaller." },
        "center": { "default": [0.5, 0.5], "range": [0, 1], "about": "Where the colours meet." } },

@@ -1,4 +1,5 @@
 /* { "about": "Shows the picture as someone who lacks one kind of cone sees it.",
+     "continuous": true,
      "params": {
        "amount": { "default": 1, "range": [0, 1], "about": "1 is the full lack." },
        "kind": { "default": 1, "type": "int", "range": [0, 2], "about": "0 is protanopia (red), 1 deuteranopia (green) and 2 tritanopia (blue)." } },

@@ -1,4 +1,5 @@
 /* { "about": "Red creeps in from the edges, and throbs with a heartbeat.",
+     "continuous": true,
      "mutable": true,
      "params": {
        "amount": { "default": 0.6, "range": [0, 1], "about": "How far in it comes." },

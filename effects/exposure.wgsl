@@ -1,4 +1,5 @@
 /* { "about": "Lets in more or less light, as a camera does.",
+     "continuous": true,
      "params": {
        "amount": { "default": 0.5, "range": [-4, 4], "about": "In stops: each doubles the light." } },
      "off_when": { "amount": 0 } } */

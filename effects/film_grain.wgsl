@@ -1,4 +1,5 @@
 /* { "about": "Adds the restless grain of film, most in the middle tones.",
+     "continuous": true,
      "mutable": true,
      "params": {
        "amount": { "default": 0.25, "range": [0, 1], "about": "How strong the grain is." },

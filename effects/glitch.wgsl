@@ -1,4 +1,5 @@
 /* { "about": "A broken signal: torn bands, parted colours and wrong blocks.",
+     "continuous": true,
      "mutable": true,
      "params": {
        "amount": { "default": 0.5, "range": [0, 1], "about": "How much of the picture breaks, and how far." },

@@ -1,4 +1,5 @@
 /* { "about": "Turns every colour round the colour wheel.",
+     "continuous": true,
      "params": {
        "amount": { "default": 0.15, "range": [0, 1], "about": "In turns: a third makes red green." } },
      "off_when": { "amount": 0 } } */

@@ -1,4 +1,5 @@
 /* { "about": "Grades shadows, middle tones and highlights, each with a colour of its own.",
+     "continuous": true,
      "params": {
        "amount": { "default": 1, "range": [0, 1], "about": "1 gives the full grade." },
        "lift": { "default": [0, 0.03, 0.09], "range": [-0.5, 0.5], "about": "What black becomes; 0 is neutral." },

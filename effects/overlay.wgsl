@@ -29,11 +29,11 @@ fn mean(uv: vec2f, footprint: vec2f) -> vec4f {
     }
     let area = area_around(uv * image_size(), footprint, 1.0);
     var sum = vec4f(0.0);
-    for (var y = 0.0; y < area.taps.y; y += 1.0) {
-        for (var x = 0.0; x < area.taps.x; x += 1.0) {
-            let tap = area_tap(area, vec2f(x, y));
-            sum += weighed_texel(floor(tap.xy)) * tap.z;
-        }
+    var index = vec2f(0.0);
+    loop {
+        let tap = area_tap(area, index);
+        sum += weighed_texel(floor(tap.xy)) * tap.z;
+        if !area_advance(area, &index) { break; }
     }
     return vec4f(sum.rgb / max(sum.a, 1e-6), sum.a);
 }

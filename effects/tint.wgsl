@@ -1,4 +1,5 @@
 /* { "about": "Washes the picture in one colour, and keeps its light and shade.",
+     "continuous": true,
      "params": {
        "amount": { "default": 0.6, "range": [0, 1], "about": "1 leaves no other colour." },
        "color": { "default": [0.15, 0.55, 0.8], "range": [0, 1], "about": "What a grey of the same brightness becomes." } },

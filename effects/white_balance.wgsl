@@ -1,4 +1,5 @@
 /* { "about": "Makes the light warmer or cooler, and keeps the brightness of grey.",
+     "continuous": true,
      "params": {
        "amount": { "default": 1, "range": [0, 1], "about": "1 gives the full change." },
        "temperature": { "default": 4500, "range": [2000, 15000], "about": "Of the light, in kelvin: 6500 is neutral, and less is warmer." },

@@ -27,3 +27,9 @@ fn area_tap(area: Area, index: vec2f) -> vec3f {
     let shares = (high - low) / (area.high - area.low);
     return vec3f(start + (0.25 + 0.5 * second) * area.pace, shares.x * shares.y);
 }
+
+// Moves `index` to the next sample, if there is one. A loop that tests this at its end spares llvmpipe the extra round of a `for`.
+fn area_advance(area: Area, index: ptr<function, vec2f>) -> bool {
+    *index = select(vec2f(0.0, (*index).y + 1.0), *index + vec2f(1.0, 0.0), (*index).x + 1.0 < area.taps.x);
+    return (*index).y < area.taps.y;
+}

@@ -1,4 +1,5 @@
 /* { "about": "Adds a glow.",
+     "continuous": true,
      "params": { "amount": 1, "color": [1, 1, 1] },
      "inputs": ["glow"] } */
 #include <alpha>

@@ -1,4 +1,6 @@
-/* { "about": "Moves each pixel by the red and green of another picture.", "params": { "amount": 1 }, "inputs": ["offsets"] } */
+/* { "about": "Moves each pixel by the red and green of another picture.",
+     "continuous": true,
+     "params": { "amount": 1 }, "inputs": ["offsets"] } */
 #include "screen.wgsl"
 
 fn pixel(uv: vec2f) -> vec4f {

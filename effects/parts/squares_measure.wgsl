@@ -15,11 +15,11 @@ fn pixel(uv: vec2f) -> vec4f {
     let high = min(corner + side, frame.resolution) * to_source;
     let area = area_around(0.5 * (low + high), high - low, 2.0);
     var sum = vec4f(0.0);
-    for (var y = 0.0; y < area.taps.y; y += 1.0) {
-        for (var x = 0.0; x < area.taps.x; x += 1.0) {
-            let tap = area_tap(area, vec2f(x, y));
-            sum += to_mixable(source(tap.xy / source_size())) * tap.z;
-        }
+    var index = vec2f(0.0);
+    loop {
+        let tap = area_tap(area, index);
+        sum += to_mixable(source(tap.xy / source_size())) * tap.z;
+        if !area_advance(area, &index) { break; }
     }
     return from_mixable(sum);
 }

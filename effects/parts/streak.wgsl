@@ -1,4 +1,5 @@
 /* { "about": "The mean of five copies, each a little larger than the last; or of as many as fill the gap between two.",
+     "continuous": true,
      "params": { "amount": 1, "center": [0.5, 0.5], "pace": 0.08 },
      "defines": { "FILLS": false } } */
 #include <alpha>

@@ -20,16 +20,18 @@ use std::{
     ops::Deref,
     sync::{
         Arc, OnceLock,
-        atomic::{AtomicBool, Ordering},
+        atomic::{AtomicBool, AtomicUsize, Ordering},
     },
     thread::{self, JoinHandle},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 /// The longest compile that an OpenGL frame takes on for a program that it could do without.
 const QUICK_COMPILE: Duration = Duration::from_millis(10);
 /// The first fills the driver's cache, which may take a moment to show it.
 const TRIAL_COMPILES: usize = 4;
+/// After so many slow programs in a row, in trials or in frames, the driver is taken to keep no cache.
+const MOST_SLOW_COMPILES: usize = 3;
 
 pub struct Compiler {
     shared: Arc<Shared>,
@@ -46,6 +48,8 @@ pub struct Shared {
     pub compiles_on_any_thread: bool,
     /// What the background thread has left to frames.
     queued: Mutex<VecDeque<CompileJob>>,
+    /// The frames' own compiles, in a row. A trial cannot see a cache that only our own context has.
+    slow_compiles: AtomicUsize,
     is_stopped: AtomicBool,
     log: Log,
 }
@@ -73,12 +77,18 @@ impl Shared {
         if self.compiles_on_any_thread {
             return Some(jobs.filter_map(|job| self.compile_or_warn(&job)).collect());
         }
+        let mut slow_trials = 0;
         for mut job in jobs {
             let is_for_frames = match self.cache.is_warm(&job) {
                 Some(true) => false,
                 // It is in use, and would stall its first frame anyway.
                 Some(false) => self.prepare(&mut job).is_ok(),
-                None => self.prepare(&mut job).is_ok_and(|first| self.gets_quick(&job, first)),
+                None if slow_trials.max(self.slow_compiles.load(Ordering::Relaxed)) >= MOST_SLOW_COMPILES => false,
+                None => {
+                    let is_quick = self.prepare(&mut job).is_ok_and(|first| self.gets_quick(&job, first));
+                    slow_trials = if is_quick { 0 } else { slow_trials + 1 };
+                    is_quick
+                }
             };
             self.queued.lock().extend(is_for_frames.then_some(job));
         }
@@ -101,8 +111,16 @@ impl Shared {
 impl Compiler {
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, compiling: Compiling, log: Log) -> Self {
         let compiles_on_any_thread = device.adapter_info().backend != wgpu::Backend::Gl;
-        let (cache, queued, is_stopped, channel_program, background) = Default::default();
-        let shared = Shared { gpu: Gpu::new(device, queue), cache, compiles_on_any_thread, queued, is_stopped, log };
+        let (cache, queued, slow_compiles, is_stopped, channel_program, background) = Default::default();
+        let shared = Shared {
+            gpu: Gpu::new(device, queue),
+            cache,
+            compiles_on_any_thread,
+            queued,
+            slow_compiles,
+            is_stopped,
+            log,
+        };
         Self { shared: Arc::new(shared), compiling, channel_program, background }
     }
 
@@ -135,8 +153,16 @@ impl Compiler {
 
     /// A frame's share of what is compiled in the background: one program at most.
     pub fn compile_next(&self) {
-        let job = self.queued.lock().pop_front();
-        job.and_then(|job| self.compile_or_warn(&job)).into_iter().for_each(|new| self.cache.keep_spare(new, 0));
+        let (Some(job), start) = (self.queued.lock().pop_front(), Instant::now()) else { return };
+        let (is_new, slow_before) = (self.cache.is_warm(&job).is_none(), self.slow_compiles.load(Ordering::Relaxed));
+        if is_new && slow_before >= MOST_SLOW_COMPILES {
+            return;
+        }
+        self.compile_or_warn(&job).into_iter().for_each(|program| self.cache.keep_spare(program, 0));
+        if is_new {
+            let is_slow = start.elapsed() > 3 * QUICK_COMPILE;
+            self.slow_compiles.store(if is_slow { slow_before + 1 } else { 0 }, Ordering::Relaxed);
+        }
     }
 
     /// Compiles in the background. Call only while it is idle.

@@ -277,7 +277,7 @@ fn sizes_filters_and_wrap_modes_are_emulated() {
             ]
         });
         let first = [json!({ "effect": "copy", "output": "small" }), json!({ "effect": "fill" })];
-        let pipeline = json!({ "targets": { "small": size, "read": {} }, "passes": first.into_iter().chain(passes).collect::<Value>() });
+        let pipeline = json!({ "targets": { "small": size, "read": { "format": "rgba8" } }, "passes": first.into_iter().chain(passes).collect::<Value>() });
         let version = versions()[3 * number];
         let [own, game] =
             Pair::new(&gpu, &exported(pipeline, &OWN_EFFECTS, version), version, &picture::smooth(SIZE)).show(0.0);

@@ -117,6 +117,16 @@ fn the_manuals_frame_is_blended_over_its_own_pixels() {
 }
 
 #[test]
+fn an_area_that_depends_on_the_camera_is_the_whole_image() {
+    let effect = r#"/* { "params": { "spot": { "default": [1, 1, 1], "world": true } }, "area": { "bounds": "bounds" } } */
+        fn bounds() -> vec4f { return vec4f(0.0, 0.0, max(params.spot_local.xy, vec2f(0.0))); }
+        fn color(c: vec4f, uv: vec2f) -> vec4f { return vec4f(1.0); }"#;
+    let pipeline = steered(&[json!({ "effect": "own" })], &[("own.wgsl", effect)]);
+    let shown = Host::new(&Gpu::first(), pipeline, &picture::noise(SIZE, 6)).show(0.0);
+    picture::assert_alike(&shown, &picture::flat(SIZE, [255; 4]), 0);
+}
+
+#[test]
 fn a_wrong_area_or_blend_is_an_error_at_its_line() {
     for (manifest, function, cause) in [
         (r#""area": { "bounds": "bonds" }"#, "fn bounds() -> vec4f { return vec4f(); }", "did you mean `bounds`"),

@@ -5,9 +5,11 @@ use crate::support::{
     assert_holds,
     host::{Gpu, Host, RGBA, on_each_backend},
     load, picture,
+    program::Folder,
 };
 use image::RgbaImage;
 use postfx::{Options, Pipeline};
+use postfx_core::plan::Compiling;
 use serde_json::{Value, json};
 
 const WARPS: [&str; 5] = ["shake", "zoom", "wobble", "lens_distortion", "vignette"];
@@ -132,13 +134,68 @@ fn every_set_of_stages_that_is_on_draws_as_plain() {
 }
 
 #[test]
+fn only_what_is_affine_in_its_colours_and_free_of_the_grid_is_run_between_pixels() {
+    let wgsl = [
+        ("return mix(c, vec4f(dot(c.rgb, vec3f(0.3))), smoothstep(0.2, 0.7, uv.x)) * 0.9 + 0.1;", true),
+        ("var d = c; halve(&d); return 1.0 - d * pow(uv.y, floor(frame.time));", true),
+        ("return max(c, vec4f(0.6));", false),
+        ("return (c - 0.6) * 2.5;", false),
+        ("return c * c;", false),
+        ("var d = vec4f(); copy(c, &d); return select(vec4f(), vec4f(1.0), d.r > 0.9);", false),
+        ("var d = vec4f(); var e = d; for (var i = 0; i < 3; i++) { e = sqrt(d); d = c; } return e;", false),
+        ("return c * f32(u32(uv.x * output_size().x) % 2u);", false),
+    ];
+    let helpers =
+        "fn halve(c: ptr<function, vec4f>) { *c /= 2.0; } fn copy(c: vec4f, to: ptr<function, vec4f>) { *to = c; }";
+    let wgsl = wgsl.map(|(body, fuses)| {
+        ("own.wgsl", format!("{helpers} fn color(c: vec4f, uv: vec2f) -> vec4f {{ {body} }}"), fuses)
+    });
+    let glsl = [
+        ("c.rgb *= 0.5; return c;", true),
+        ("c.r = step(0.5, c.g); return c;", false),
+        ("return c * gl_FragCoord.x;", false),
+    ];
+    let glsl = glsl.map(|(body, fuses)| ("own.glsl", format!("vec4 color(vec4 c, vec2 uv) {{ {body} }}"), fuses));
+    let promised = r#"/* { "continuous": true } */ fn color(c: vec4f, uv: vec2f) -> vec4f { return c * c; }"#;
+    for (name, text, fuses) in wgsl.into_iter().chain(glsl).chain([("own.wgsl", promised.into(), true)]) {
+        let pipeline = load(json!({ "passes": [{ "effect": "own" }, { "effect": "zoom" }] }), &[(name, &text)]);
+        assert_eq!(pipeline.plan(SIZE, "").unwrap().contains("passes: 1"), fuses, "{text}");
+    }
+}
+
+#[test]
+fn stars_keep_their_light_after_any_built_in_effect_that_a_warp_is_fused_with() {
+    let star = |x: u32, y: u32| if x % 4 == 1 && y % 4 == 1 { [255; 4] } else { [30, 30, 30, 255] };
+    let (gpu, input) = (Gpu::first(), RgbaImage::from_fn(SIZE[0], SIZE[1], |x, y| star(x, y).into()));
+    let between_pixels = json!({ "effect": "shift", "params": { "by": SIZE.map(|side| 0.5 / f64::from(side)) } });
+    let effects: Vec<Value> = serde_json::from_str(&Folder::new().succeed("effects --json")).unwrap();
+    let mut fused = Vec::new();
+    for name in effects.iter().map(|effect| &effect["name"]) {
+        let pipeline = load(json!({ "passes": [{ "effect": name }, between_pixels] }), &FILES);
+        if pipeline.plan(SIZE, "").unwrap().contains("+ pass 2 `shift`") {
+            let [planned, plain] = [Compiling::OnDemand, Compiling::Plain].map(|compiling| {
+                let mut options = Options::new(RGBA);
+                options.compiling = compiling;
+                let shown = Host::with(&gpu, pipeline.clone(), &input, options).show(0.0);
+                shown.pixels().flat_map(|pixel| &pixel.0[..3]).map(|&byte| f64::from(byte)).sum::<f64>()
+            });
+            // A star is 225 over the sky, in one pixel of 16.
+            let error = (planned - plain).abs() / (225.0 / 16.0 * 3.0 * f64::from(SIZE[0] * SIZE[1]));
+            fused.push((name, error));
+        }
+    }
+    // `brightness` comes nearest: filtered first, a star keeps the quarter more that would have clipped.
+    assert!(fused.len() > 20 && fused.iter().all(|(_, error)| *error < 0.3), "{fused:?}");
+}
+
+#[test]
 fn plan_says_why_it_split() {
     let stated = json!({ "effect": "zoom", "inputs": { "source": "bytes" } });
     for (first, second, why) in [
         (json!({ "effect": "invert" }), json!({ "effect": "row" }), "samples it in a loop"),
         (json!({ "effect": "slope" }), json!({ "effect": "zoom" }), "takes derivatives"),
         (json!({ "effect": "fog" }), json!({ "effect": "zoom" }), "reads depth"),
-        (json!({ "effect": "posterize" }), json!({ "effect": "pair" }), "has hard edges"),
+        (json!({ "effect": "posterize" }), json!({ "effect": "zoom" }), "bends colours"),
         (json!({ "effect": "counter" }), json!({ "effect": "pair" }), "has variables"),
         (json!({ "effect": "crt" }), json!({ "effect": "glitch" }), "would cost more than a pass"),
         (json!({ "effect": "invert", "output": "bytes" }), stated, "states its format"),

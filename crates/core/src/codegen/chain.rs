@@ -73,7 +73,7 @@ pub fn write_chain(target: &mut impl Target, flow: &Flow, job: &Job) {
                 Some(before) => format!(
                     "let limit = postfx_output_limit; let c = {before}({at}); postfx_output_limit = limit; return c;"
                 ),
-                None => format!("postfx_probed_uv = {at}; return postfx_probed_color;"),
+                None => format!("postfx_probed_uv = {at}; return postfx_given_color;"),
             }));
         }
         let mut stage = Stage { target, flow, id, readers };
@@ -151,7 +151,7 @@ impl<T: Target> Stage<'_, T> {
         format!(
             "postfx_probed_uv = uv; {if_on} {{ _ = {call}; }}
             c = {before}(postfx_probed_uv);
-            {if_on} {{ postfx_probed_color = c; {limit}c = {call}; }} {store}"
+            {if_on} {{ postfx_given_color = c; {limit}c = {call}; }} {store}"
         )
     }
 

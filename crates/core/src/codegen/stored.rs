@@ -69,11 +69,13 @@ pub fn area_mean(reader: &str, source_size: &str, output_size: &str, alpha: Alph
     format!(
         "let area = area_around(uv * {source_size}, {source_size} / {output_size}, 2.0);
         var sum = vec4f();
-        for (var y = 0.0; y < area.taps.y; y += 1.0) {{ for (var x = 0.0; x < area.taps.x; x += 1.0) {{
-            let tap = area_tap(area, vec2f(x, y));
+        var index = vec2f();
+        loop {{
+            let tap = area_tap(area, index);
             let c = {reader}(tap.xy / {source_size});
             sum += select(c, vec4f(c.rgb * c.a, c.a), {by_coverage}) * tap.z;
-        }} }}
+            if !area_advance(area, &index) {{ break; }}
+        }}
         return select(sum, vec4f(sum.rgb / sum.a, sum.a), {by_coverage} && sum.a > 0.0);"
     )
 }

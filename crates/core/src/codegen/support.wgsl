@@ -1,8 +1,8 @@
 // What the code between effects calls. No effect sees these.
 
-// What a stage has asked for in place of a sample, and what it is given.
+// Where a stage has asked for a sample, and the colour that stands in for one.
 var<private> postfx_probed_uv: vec2f;
-var<private> postfx_probed_color: vec4f;
+var<private> postfx_given_color: vec4f;
 
 // The wrap modes, where no sampler applies them.
 fn postfx_repeated(uv: vec2f) -> vec2f {

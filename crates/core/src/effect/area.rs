@@ -24,7 +24,7 @@ impl Area {
             Formula::new(module, info, function, inputs).map(Some).ok_or_else(|| {
                 at.error(format!(
                     "expected `fn {name}() -> vec4f`, with only `let` and plain arithmetic on parameters and sizes; \
-                     write `select` in place of `if`"
+                     the manual's page on effects lists what it can use"
                 ))
             })
         };

@@ -6,6 +6,7 @@ use crate::{
     error::Result,
     shader::{
         self, Linker,
+        continuity::is_continuous,
         cost::{self, Calls, Cost},
         function_named, global_named, hoist,
     },
@@ -86,6 +87,8 @@ pub struct Shader {
     /// Of all its inputs together.
     pub samples: Calls,
     pub keeps_state: bool,
+    /// It can be run between its pixels, in place of filtering them.
+    pub is_continuous: bool,
     pub area: Area,
     /// It is a blend with its source while each of these components of its parameters is in its range.
     pub blends_when: Option<Vec<(usize, [f64; 2])>>,
@@ -113,7 +116,9 @@ impl Shader {
             function_named(module, &code.function).ok_or_else(|| untranslatable("it has no entry point".into()))?;
 
         let calls = |name: &str| function_named(module, name).is_some();
-        let samples = Calls::of(module, root, |function| inputs.iter().any(|name| name == function));
+        let is_sample = |function: &str| inputs.iter().any(|name| name == function);
+        let samples = Calls::of(module, root, is_sample);
+        let is_continuous = effect.manifest.continuous || is_continuous(module, root, &is_sample);
         let inputs = inputs.into_iter().map(|name| ShaderInput {
             samples: Calls::of(module, root, |function| function == name),
             sampled: calls(&name),
@@ -139,6 +144,7 @@ impl Shader {
             cost: Cost::of(hoisted.as_ref().map_or(module, |(code, _)| &code.module), root),
             samples,
             keeps_state: cost::keeps_state(module, &info, root),
+            is_continuous,
             area: Area::default(),
             blends_when: effect.blend_ranges().filter(|_| entry == Entry::Color && !calls("source")),
             hoisted,

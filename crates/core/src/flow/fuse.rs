@@ -75,6 +75,11 @@ struct Chain {
     length: usize,
     keeps_state: bool,
     reads_nearest: bool,
+    is_discontinuous: bool,
+}
+
+fn first_that_holds<const N: usize>(causes: [(bool, &'static str); N]) -> Option<&'static str> {
+    causes.into_iter().find_map(|(holds, cause)| holds.then_some(cause))
 }
 
 impl Chain {
@@ -91,25 +96,33 @@ impl Chain {
         {
             return Some("one shader would be too large");
         }
-        let Calls { most, sites } = samples(node, switch)?;
+        let samples = samples(node, switch)?;
+        let is_written_out = link(node, switch) == Link::Call;
+        self.why_dearer(samples, is_written_out).or_else(|| self.why_different(samples, flow.rounds[source]))
+    }
+
+    fn why_dearer(&self, Calls { most, sites }: Calls, is_written_out: bool) -> Option<&'static str> {
         let repeated = |times: usize, amount: usize| times.saturating_sub(1).saturating_mul(amount);
-        Some(match most {
-            usize::MAX => "this one samples it in a loop",
-            _ if flow.rounds[source] => "this one samples a target that states its format",
-            _ if self.cost.has_derivatives => "that one takes derivatives, which a sample elsewhere would change",
+        let extra = repeated(most, self.cost.operations.saturating_sub(SAMPLE_COST));
+        first_that_holds([
+            (most == usize::MAX, "this one samples it in a loop"),
+            (is_written_out && repeated(sites, self.length) > REPEATED_OPERATIONS, "one shader would be too large"),
+            (
+                extra > PASS_COST || (most > 1 && self.cost.has_loop),
+                "running that one for each sample would cost more than a pass",
+            ),
+        ])
+    }
+
+    fn why_different(&self, samples: Calls, rounds: bool) -> Option<&'static str> {
+        first_that_holds([
+            (rounds, "this one samples a target that states its format"),
+            (self.cost.has_derivatives, "that one takes derivatives, which a sample elsewhere would change"),
             // Depth would no longer match the colour on an outline.
-            _ if self.reads_nearest => "that one reads depth or `nearest`, which only holds on its own pixels",
-            _ if link(node, switch) == Link::Call && repeated(sites, self.length) > REPEATED_OPERATIONS => {
-                "one shader would be too large"
-            }
-            ..=1 => return None,
-            _ if self.cost.has_loop || repeated(most, self.cost.operations.saturating_sub(SAMPLE_COST)) > PASS_COST => {
-                "running that one for each sample would cost more than a pass"
-            }
-            _ if self.cost.has_steps => "that one has hard edges, which this one's samples are to smooth",
-            _ if self.keeps_state => "that one has variables, and would run for each sample",
-            _ => return None,
-        })
+            (self.reads_nearest, "that one reads depth or `nearest`, which only holds on its own pixels"),
+            (self.is_discontinuous, "that one bends colours or keeps to the pixels, and is not marked `continuous`"),
+            (self.keeps_state && samples.most > 1, "that one has variables, and would run for each sample"),
+        ])
     }
 
     /// `fetched` are the inputs that come from textures.
@@ -120,13 +133,16 @@ impl Chain {
         let sites = if link(node, switch) == Link::Call { sites } else { 1 };
         let mut own = shader.map_or(Cost::default(), |shader| shader.cost);
         self.length = self.length.saturating_mul(sites).saturating_add(own.operations + SAMPLE_COST);
+        let size = |version: VersionId| flow.descs[version].size;
         for &input in fetched {
             let taken = shader.map_or(1, |shader| shader.inputs[input].samples.most.max(1));
             own.operations = own.operations.saturating_add(taken.saturating_mul(SAMPLE_COST));
-            own.has_loop |= flow.descs[node.inputs[input].version].size[0] > flow.descs[node.output].size[0];
+            // Its own pixel of a larger image is a mean, in a loop.
+            own.has_loop |= (0..2).any(|side| size(node.inputs[input].version)[side] > size(node.output)[side]);
         }
         self.cost = Cost { operations: self.cost.operations.saturating_mul(most), ..self.cost }.and(own);
         self.keeps_state |= shader.is_some_and(|shader| shader.keeps_state);
+        self.is_discontinuous |= shader.is_some_and(|shader| !shader.is_continuous);
         let read = flow.inputs_read(id, switch);
         self.reads_nearest |= read.into_iter().any(|input| node.inputs[input].filter == Filter::Nearest);
         self.textures += fetched.len();

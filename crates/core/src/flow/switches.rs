@@ -64,10 +64,12 @@ pub fn values_at_start(graph: &Graph) -> impl Fn(LiveValue) -> f64 {
     }
 }
 
-/// Whether every pass that can be a blend has its parameters where it is one.
+/// Whether every pass that is on, and can be a blend, has its parameters where it is one.
 pub fn blends_hold(graph: &Graph, live_value: impl Fn(LiveValue) -> f64) -> bool {
     let known = known_to_the_cpu(graph, live_value);
-    graph.nodes.iter().all(|node| {
+    let may_be_on = |node: &&Node| node.gate.is_none_or(|gate| graph.gates[gate].is_off(&known) != Some(true));
+    let is_blend = |node: &&Node| node.shader().is_some_and(|shader| shader.blends_when.is_some());
+    graph.nodes.iter().filter(is_blend).filter(may_be_on).all(|node| {
         node.shader().into_iter().flat_map(|shader| shader.blends_when.iter().flatten()).all(|&(index, [low, high])| {
             let is_within = |value: f64| (low..=high).contains(&value);
             match node.params()[index] {

@@ -61,27 +61,28 @@ fn ring(graph: &Graph, config: &HostConfig, node: &Node, live: &impl Fn(LiveValu
     let size = size_of(node.output);
     let (whole, nothing) = ([0, 0, size[0], size[1]], [0; 4]);
     let Some(shader) = node.shader() else { return [whole, nothing] };
-    let lanes = |[width, height]: [u32; 2]| [width as f32, height as f32, 0.0, 0.0];
+    let lanes = |[width, height]: [u32; 2]| Some([width as f32, height as f32, 0.0, 0.0]);
     let given = |wanted| match wanted {
         Given::Resolution => lanes(size_of(MAIN)),
         Given::Size(input) => lanes(input.map_or(size, |input| size_of(node.inputs[input].version))),
         Given::Param(index) => {
             let first: usize = shader.params[..index].iter().map(|(_, kind)| kind.width()).sum();
-            let kind = shader.params[index].1;
-            std::array::from_fn(|lane| {
-                let value = node.params()[first + lane % kind.width()].value(live).unwrap_or(f64::NAN) as f32;
-                match kind {
+            let (kind, mut lanes) = (shader.params[index].1, [0.0; 4]);
+            for (at, lane) in lanes.iter_mut().enumerate() {
+                let value = node.params()[first + at % kind.width()].value(live)? as f32;
+                *lane = match kind {
                     ParamType::Bool => (value >= 0.5).into(),
                     ParamType::Int | ParamType::Uint => (value + 0.5).floor(),
                     // It counts from the camera, which is not known here.
-                    ParamType::Local => f32::NAN,
+                    ParamType::Local => return None,
                     _ => value,
-                }
-            })
+                };
+            }
+            Some(lanes)
         }
     };
     let in_pixels = |formula: &Option<Formula>, growth: f32| {
-        let sides = Some(formula.as_ref()?.evaluate(given)).filter(|sides| !sides.iter().any(|side| side.is_nan()))?;
+        let sides = formula.as_ref()?.evaluate(given).filter(|sides| !sides.iter().any(|side| side.is_nan()))?;
         Some(std::array::from_fn(|side| {
             let length = size[side % 2] as f32;
             // A hole that reaches an edge has nothing beyond it to allow for.

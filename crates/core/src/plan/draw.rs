@@ -110,8 +110,8 @@ pub fn chain(flow: &Flow, job: &Job, compiled: &PerNode<Switch>, slot: SlotOf, t
         // What it makes of black is what it adds, and white shows how much it keeps.
         let chain = target.writer.body_as_reader();
         target.writer.body = format!(
-            "postfx_probed_color = vec4f(0.0, 0.0, 0.0, 1.0); c = {chain}(uv);
-            postfx_probed_color = vec4f(1.0); c.a = {chain}(uv).g - c.g;"
+            "postfx_given_color = vec4f(0.0, 0.0, 0.0, 1.0); c = {chain}(uv);
+            postfx_given_color = vec4f(1.0); c.a = {chain}(uv).g - c.g;"
         );
     }
     for gates in &job.idle {
@@ -287,7 +287,7 @@ impl Target for WgpuTarget<'_> {
 
     fn reader(&mut self, fetch: &Fetch, Input { version, filter, wrap }: Input) -> Option<String> {
         if self.mixes && (fetch.stage, fetch.input) == (0, 0) {
-            return Some(self.writer.reader("return postfx_probed_color;"));
+            return Some(self.writer.reader("return postfx_given_color;"));
         }
         let bypass = |Bypass { gates, to }: &Bypass| {
             let off = self.all_off(gates);

@@ -254,7 +254,7 @@ impl<E: Executor> Reloader<E> {
         let compiles_here = self.executor.compiles_on_any_thread();
         let prepared = request.jobs.iter_mut().take_while(|_| !is_unwanted()).try_for_each(|job| match compiles_here {
             true => self.executor.compile(job).map(|program| programs.push(program)),
-            false if self.executor.is_compiled(job) => Ok(()),
+            false if job.is_optional || self.executor.is_compiled(job) => Ok(()),
             false => self.executor.translate(job),
         });
         let prepared =
@@ -303,6 +303,8 @@ impl<E: Executor> Reloader<E> {
     /// A frame's share of a load: one program, or else its end.
     pub fn compile_next(&self, controller: &Controller) {
         let Some((mut request, mut programs)) = self.take_request() else { return };
+        // The executor makes the others later, if it can with no hitch.
+        request.jobs.retain(|job| !job.is_optional || self.executor.is_compiled(job));
         let missing = request.jobs.iter().position(|job| !self.executor.is_compiled(job));
         let result = match missing.map(|index| self.executor.compile(&request.jobs.swap_remove(index))) {
             Some(Ok(program)) => {

@@ -1,8 +1,8 @@
-//! What it takes to run an effect, and whether it can be run elsewhere than on a pixel, or more than once.
+//! What it takes to run an effect, and whether it can be run more than once.
 
 use super::rewrite::statements;
 use naga::{
-    AddressSpace, BinaryOperator, Block, Expression, Function, Handle, MathFunction, Module, ScalarKind, Statement,
+    AddressSpace, Block, Expression, Function, Handle, Module, Statement,
     valid::{GlobalUse, ModuleInfo},
 };
 
@@ -11,8 +11,6 @@ pub struct Cost {
     /// With its calls written out. One on a vector counts once.
     pub operations: usize,
     pub has_loop: bool,
-    /// It rounds or compares, so its result can leap between two pixels.
-    pub has_steps: bool,
     pub has_derivatives: bool,
 }
 
@@ -32,25 +30,16 @@ impl Cost {
     }
 
     fn of_expression(expression: &Expression) -> Self {
-        use {BinaryOperator::*, MathFunction::*};
-        let has_steps = match *expression {
-            Expression::Binary { op, .. } => {
-                matches!(op, Modulo | Equal | NotEqual | Less | LessEqual | Greater | GreaterEqual)
-            }
-            Expression::Math { fun, .. } => matches!(fun, Floor | Ceil | Round | Fract | Trunc | Modf | Step | Sign),
-            Expression::As { kind, .. } => kind != ScalarKind::Float,
-            Expression::Select { .. } | Expression::Derivative { .. } => false,
-            _ => return Self::default(),
-        };
-        let has_derivatives = matches!(expression, Expression::Derivative { .. });
-        Self { operations: 1, has_loop: false, has_steps, has_derivatives }
+        use Expression::*;
+        let has_derivatives = matches!(expression, Derivative { .. });
+        let computes = has_derivatives || matches!(expression, Binary { .. } | Math { .. } | As { .. } | Select { .. });
+        Self { operations: computes.into(), has_loop: false, has_derivatives }
     }
 
     pub fn and(self, other: Self) -> Self {
         Self {
             operations: self.operations.saturating_add(other.operations),
             has_loop: self.has_loop || other.has_loop,
-            has_steps: self.has_steps || other.has_steps,
             has_derivatives: self.has_derivatives || other.has_derivatives,
         }
     }

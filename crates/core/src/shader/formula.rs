@@ -47,12 +47,13 @@ impl Formula {
         Some(Self { steps: builder.steps, result: step })
     }
 
-    pub fn evaluate(&self, given: impl Fn(Given) -> Lanes) -> Lanes {
+    /// `None` if it asks for something that is not known.
+    pub fn evaluate(&self, given: impl Fn(Given) -> Option<Lanes>) -> Option<Lanes> {
         let mut values: Vec<Lanes> = Vec::with_capacity(self.steps.len());
         for step in &self.steps {
             values.push(match *step {
                 Step::Constant(value) => [value; 4],
-                Step::Given(wanted) => given(wanted),
+                Step::Given(wanted) => given(wanted)?,
                 Step::Gather(from) => from.map(|(step, lane)| values[step][lane]),
                 Step::EachLane(apply, [a, b, c]) => {
                     std::array::from_fn(|lane| apply(values[a][lane], values[b][lane], values[c][lane]))
@@ -60,7 +61,7 @@ impl Formula {
                 Step::Sum(step, width) => [values[step][..width].iter().sum(); 4],
             });
         }
-        values[self.result]
+        Some(values[self.result])
     }
 }
 
@@ -170,6 +171,7 @@ impl Builder<'_> {
         match *own {
             Expression::Literal(Literal::F32(value)) => self.add(Step::Constant(value), 1),
             Expression::Literal(Literal::I32(value)) => self.add(Step::Constant(value as f32), 1),
+            Expression::Literal(Literal::U32(value)) => self.add(Step::Constant(value as f32), 1),
             Expression::Literal(Literal::Bool(value)) => self.add(Step::Constant(value.into()), 1),
             Expression::ZeroValue(kind) => self.add(Step::Constant(0.0), width(&types[kind].inner)?),
             Expression::Constant(constant) => self.constant(self.module.constants[constant].init),

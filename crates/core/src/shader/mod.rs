@@ -1,5 +1,6 @@
 //! Shaders as naga modules, whatever language they were written in: validating, rewriting and linking them.
 
+pub mod continuity;
 pub mod cost;
 pub mod formula;
 pub mod hoist;

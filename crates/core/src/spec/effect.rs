@@ -24,6 +24,9 @@ pub struct Manifest {
     pub defines: Defines,
     /// The effect is off when all these parameters have these values; given a list, when any item holds.
     pub off_when: Option<OneOrMany<IndexMap<String, OneOrMany<Literal>>>>,
+    /// It looks right between its pixels too, so a warp after it can be fused with it, even if it bends colours by a curve.
+    #[serde(default)]
+    pub continuous: bool,
     /// While these parameters are within these ranges, it only mixes its source with a colour, and so can be drawn in place.
     pub blends_when: Option<IndexMap<String, [f64; 2]>>,
     /// Where it can change the image, so that only that part is drawn.

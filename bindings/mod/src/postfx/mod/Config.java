@@ -24,8 +24,9 @@ final class Config {
 
     private record Settings(Set<String> mute, Map<String, Integer> listen) {
         Settings {
-            mute = mute == null ? Set.of() : Set.copyOf(mute);
-            listen = listen == null ? Map.of() : Map.copyOf(listen);
+            // Gson reads a comma at the end of a list as one more item.
+            mute = mute == null ? Set.of() : Set.copyOf(mute.stream().filter(Objects::nonNull).toList());
+            listen = listen == null ? Map.of() : listen;
         }
     }
 

@@ -156,7 +156,7 @@ public final class Play {
         player.sees(map(102));
 
         // What the settings mute, no server can unmute.
-        player.write("config/postfx/settings.json", "{'mute': ['paint', 'shake']}");
+        player.write("config/postfx/settings.json", "{'mute': ['paint', 'shake',]}");
         player.comesToSee(INVERTED);
         player.receive("trigger postfx.mute");
         player.receive("trigger postfx.mute set 0");
