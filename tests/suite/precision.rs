@@ -111,13 +111,13 @@ fn a_feedback_loop_arrives_whichever_way_it_goes_round() {
 #[test]
 fn what_lies_between_two_loops_keeps_the_precision_of_main() {
     let bytes = |last: &str| {
-        let passes = ["motion_trails", "zoom", "zoom", last].map(|effect| json!({ "effect": effect }));
+        let passes = ["motion_trails", "fxaa", "fxaa", last].map(|effect| json!({ "effect": effect }));
         let mut host = Host::new(&Gpu::first(), load(json!({ "passes": passes }), &[]), &flat([64, 64], [255; 4]));
         host.draw(0.0);
         host.renderer.stats().texture_bytes
     };
     // The second trail's two pictures of 8 bytes a pixel, and its two of one pixel.
-    assert_eq!(bytes("motion_trails") - bytes("zoom"), 2 * 64 * 64 * 8 + 2 * 4);
+    assert_eq!(bytes("motion_trails") - bytes("fxaa"), 2 * 64 * 64 * 8 + 2 * 4);
 }
 
 #[test]

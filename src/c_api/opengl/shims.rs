@@ -50,9 +50,10 @@ shims! { |gl, touched|
     glDisable(what: u32) { touched.switch(gl, what, false) }
     glActiveTexture(unit: u32) { touched.activate(gl, unit - gl::TEXTURE0) }
     glBindSampler(unit: u32, sampler: u32) { touched.bind_sampler(gl, unit, NonZero::new(sampler).map(gl::NativeSampler)) }
-    // The guard has set the first two as wgpu always does, and no target of ours has depth or a stencil.
+    // The guard has set the first two as wgpu always does, and no depth or stencil of ours is ever read.
     glColorMask(red: u8, green: u8, blue: u8, alpha: u8) {}
     glDepthRangef(near: f32, far: f32) {}
+    glClearDepthf(depth: f32) {}
     glDepthMask(flag: u8) {}
     glStencilMask(mask: u32) {}
     glViewport(x: i32, y: i32, width: i32, height: i32) { set_viewport(gl, [x, y, width, height].map(|side| side as f32)) }
