@@ -68,6 +68,7 @@ def pipelines(args: argparse.Namespace) -> dict[str, Any]:
 
 def unit_pack(folder: Path) -> Path:
     files = {
+        "pack.mcmeta": json.dumps({"pack": {"description": "One pass", "min_format": 1, "max_format": 1000}}),
         "assets/minecraft/post_effect/end_of_frame.json": json.dumps(ONE_PASS),
         "assets/unit/shaders/copy.fsh": COPY,
     }

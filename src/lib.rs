@@ -29,5 +29,5 @@ pub use export::{ExportOptions, Exported};
 pub use inspect::Report;
 pub use pipeline::Pipeline;
 pub use postfx_gpu::{
-    Camera, ClipDepth, Controller, Error, ErrorKind, Frame, Motion, Options, Reading, Renderer, Stats, wgpu,
+    Camera, ClipDepth, Controller, Ease, Error, ErrorKind, Frame, Motion, Options, Reading, Renderer, Stats, wgpu,
 };

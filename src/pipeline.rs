@@ -33,7 +33,7 @@ impl Pipeline {
         PipelineSource::from_json(json, front_end()).read().0.map(Self)
     }
 
-    /// The names of its channels, from row 1 on.
+    /// The names of its channels, as its file lists them.
     pub fn channels(&self) -> impl Iterator<Item = &str> {
         self.0.channels()
     }

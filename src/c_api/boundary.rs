@@ -51,7 +51,8 @@ growing!(
     PostfxCamera until depth_zero_to_one,
     PostfxGlFrame until stage,
     PostfxPixelFrame until stage,
-    PostfxMotion, PostfxReading, PostfxStats, PostfxVulkan, PostfxVkFrame, PostfxVkWork
+    PostfxMotion until over,
+    PostfxReading, PostfxStats, PostfxVulkan, PostfxVkFrame, PostfxVkWork
 );
 
 /// For the errors of a draw.

@@ -29,6 +29,7 @@ use postfx_core::{
     channel::DriveRequest,
     command::{self, Command},
     limits,
+    spec::Numbers,
 };
 use std::ffi::{CString, c_char};
 
@@ -129,16 +130,44 @@ pub unsafe extern "C" fn postfx_send(
     target: f64,
     motion: *const PostfxMotion,
 ) -> PostfxStatus {
+    unsafe { postfx_send_vector(instance, channel, &raw const target, 1, motion) }
+}
+
+/// As `postfx_send`, for a channel of `count` numbers. A motion's `from` counts for each.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn postfx_send_vector(
+    instance: *const Postfx,
+    channel: *const c_char,
+    target: *const f64,
+    count: usize,
+    motion: *const PostfxMotion,
+) -> PostfxStatus {
     call(|| unsafe {
         let unless_zero = |value: f64| (value != 0.0).then_some(value);
         let mut request = DriveRequest::default();
         if let Some(motion) = optional_struct("motion", motion)? {
             request.op = optional_text("op", motion.op)?.map(str::parse).transpose().with_status(POSTFX_ERROR_INPUT)?;
             (request.rate, request.max_speed) = (unless_zero(motion.rate), unless_zero(motion.max_speed));
-            request.from = (motion.has_from != 0).then_some(motion.from);
+            (request.over, request.from) =
+                (unless_zero(motion.over), (motion.has_from != 0).then(|| Numbers::one(motion.from)));
+            request.ease =
+                optional_text("ease", motion.ease)?.map(str::parse).transpose().with_status(POSTFX_ERROR_INPUT)?;
         }
-        handle(instance)?.controller.drive(text("channel", channel)?, target, request).with_status(POSTFX_ERROR_INPUT)
+        let (channel, target) = (text("channel", channel)?, slice("target", target, count)?);
+        handle(instance)?.controller.drive(channel, target, request).with_status(POSTFX_ERROR_INPUT)
     })
+}
+
+/// Starts a cue, or starts it again, as if `at` seconds before the next frame's time, from any thread.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn postfx_play(instance: *const Postfx, cue: *const c_char, at: f64) -> PostfxStatus {
+    call(|| unsafe { handle(instance)?.controller.play(text("cue", cue)?, at).with_status(POSTFX_ERROR_INPUT) })
+}
+
+/// Drops the steps of a cue that have not begun, from any thread.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn postfx_stop(instance: *const Postfx, cue: *const c_char) -> PostfxStatus {
+    call(|| unsafe { handle(instance)?.controller.stop(text("cue", cue)?).with_status(POSTFX_ERROR_INPUT) })
 }
 
 /// Replaces constant parameters from the next frame on, with no compile, from any thread. No frame sees only some of
@@ -184,7 +213,8 @@ pub unsafe extern "C" fn postfx_stats(instance: *const Postfx, stats: *mut Postf
     })
 }
 
-/// Reads a channel at the last frame's time, with every input so far, from any thread.
+/// Reads a channel at the last frame's time, with every input so far, from any thread. Of a channel of several
+/// numbers, name one, as in `tint.x` to `tint.w`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn postfx_get(
     instance: *const Postfx,

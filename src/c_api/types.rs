@@ -157,7 +157,7 @@ pub struct PostfxMotion {
     pub size: u32,
     /// Not 0 to jump to `from` first.
     pub has_from: u32,
-    /// `set`, `linear`, `linear_wrap`, `accelerated` or `accelerated_wrap`.
+    /// `set`, `linear`, `linear_wrap`, `accelerated`, `accelerated_wrap` or `eased`.
     pub op: *const c_char,
     /// Units a second, or a second squared.
     pub rate: f64,
@@ -165,6 +165,10 @@ pub struct PostfxMotion {
     pub max_speed: f64,
     /// See `has_from`.
     pub from: f64,
+    /// The seconds in which it arrives, in place of an `op`.
+    pub over: f64,
+    /// The curve that goes with `over`: a name such as `out_cubic`, or four numbers as in CSS's `cubic-bezier`.
+    pub ease: *const c_char,
 }
 
 /// A channel at one moment.

@@ -1,5 +1,9 @@
 //! The data texture, as read back from the GPU.
 
+mod cues;
+mod eased;
+mod several;
+
 use crate::support::{
     assert_near,
     host::{Gpu, Host, on_each_backend},

@@ -80,7 +80,7 @@ fn the_right_thing_in_the_wrong_place_is_told_what_to_write() {
         (fade(json!({ "color": [0, "faer", 0] })), r#"write `{ "channel": "fear" }`"#),
         (fade(json!({ "amount": "0.5" })), "leave out the quotes"),
         (fade(json!({ "amount": "50%" })), "write 0.5"),
-        (fade(json!({ "color": "#ff3300" })), "[1, 0.2, 0]"),
+        (fade(json!({ "color": "ff3300" })), "#ff8000"),
         (json!({ "effect": "blur.wgsl" }), "did you mean `blur`?"),
         (json!({ "effect": "minecraft:blur" }), "did you mean `blur`?"),
         (json!({ "effect": "hurt.wgsl" }), "hurt.wgsl, .glsl or .effect.json, beside the pipeline or in effects/"),

@@ -21,6 +21,14 @@ pub(crate) const NAMES_COMPARED: usize = 8192;
 
 /// With the clock's row, the data texture stays within the 2048 rows that every device has.
 pub const CHANNELS: usize = 2047;
+pub const CUES: usize = 1024;
+/// Of all cues together.
+pub(crate) const CUE_STEPS: usize = 100_000;
+/// For `at`, `over` and `loop`.
+pub(crate) const CUE_SECONDS: f64 = 1e6;
+pub(crate) const SHORTEST_LOOP: f64 = 0.01;
+/// The steps that a loop makes up for after a leap of the clock. Earlier rounds are left out.
+pub(crate) const LATE_STEPS: usize = 4096;
 pub const SCORE_NAME_BYTES: usize = 256;
 /// Inputs to one channel that wait for a frame, in the CPU's queue or in the GPU's.
 pub(crate) const QUEUED_INPUTS_PER_CHANNEL: usize = 1024;

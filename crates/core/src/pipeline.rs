@@ -81,9 +81,9 @@ impl Pipeline {
         PipelineSource::from_json(json, Arc::new(JsonFrontEnd)).read().0
     }
 
-    /// The names of its channels, from row 1 on.
+    /// The names of its channels, as its file lists them.
     pub fn channels(&self) -> impl Iterator<Item = &str> {
-        self.graph.channels.channels.iter().map(|channel| channel.name.as_str())
+        self.graph.channels.wholes().map(|(name, _)| name)
     }
 }
 

@@ -22,12 +22,13 @@ fn read_update(channel: Channel, index: u32) -> Channel {
     let head = textureLoad(updates, listed(index), 0);
     let numbers = bitcast<vec4f>(textureLoad(updates, listed(index + 1u), 0));
     let times = textureLoad(updates, listed(index + 2u), 0);
+    let curve = bitcast<vec4f>(textureLoad(updates, listed(index + 3u), 0));
     let time = Moment(times.x, bitcast<f32>(times.y));
     let goal = bitcast<f32>(head.y);
     if (head.x & 1u) != 0u {
-        return take(channel, time, goal, head, numbers.x);
+        return take(channel, time, goal, head, numbers.x, curve);
     }
-    let anchor = Anchor(goal, drive_of(head), numbers.x, numbers.y, numbers.z);
+    let anchor = Anchor(goal, drive_of(head, curve), numbers.x, numbers.y, numbers.z);
     return Channel(has_flag(head), anchor, time, Moment(times.z, bitcast<f32>(times.w)));
 }
 
@@ -47,7 +48,7 @@ fn row_word(column: i32, row: i32) -> u32 {
     if tick.has_updates != 0u {
         let mine = textureLoad(updates, listed(u32(row - 1)), 0);
         for (var update = 0u; update < mine.y; update++) {
-            channel = read_update(channel, mine.x + 3u * update);
+            channel = read_update(channel, mine.x + 4u * update);
         }
     }
 
@@ -55,17 +56,19 @@ fn row_word(column: i32, row: i32) -> u32 {
     let range = bitcast<vec2f>(rule.xy);
     let pixel = owned_pixel(row);
     var marker = vec4u(0u);
+    var curve = vec4f(0.0);
     var showing = 0u;
     for (var number = 0u; number < rule.w; number++) {
-        let candidate = textureLoad(rules, listed(rule.z + number), 0);
+        let candidate = textureLoad(rules, listed(rule.z + 2u * number), 0);
         if all(pixel.rga == vec3u(tick.marker_red, candidate.x >> 16u, 255u)) {
             marker = candidate;
+            curve = bitcast<vec4f>(textureLoad(rules, listed(rule.z + 2u * number + 1u), 0));
             showing = (1u << 24u) | (pixel.g << 8u) | pixel.b;
         }
     }
     var pixels_taken = word(17, row);
     if showing != 0u && showing != word(16, row) {
-        channel = take_marker(channel, tick.now, marker, pixel.b, range);
+        channel = take_marker(channel, tick.now, marker, curve, pixel.b, range);
         pixels_taken++;
     }
     return column_word(column, channel, tick.now, range, vec2u(showing, pixels_taken));

@@ -52,6 +52,7 @@ pub use postfx_core::{
     error::{Error, ErrorKind},
     pipeline::Pipeline,
     runtime::Controller,
+    spec::Ease,
     stats::Stats,
 };
 pub use renderer::Renderer;

@@ -79,7 +79,9 @@ impl Program {
 
     /// The pass that advances the data texture.
     pub fn for_channels(device: &wgpu::Device) -> Result<Self> {
-        let module = on_deep_stack(|| shader::parse(&[layout::WGSL, include_str!("channels.wgsl")].concat()))?;
+        let module = on_deep_stack(|| {
+            shader::parse(&[layout::WGSL, layout::EASE_WGSL, include_str!("channels.wgsl")].concat())
+        })?;
         let (list, target) = (texture_binding(TextureSampleType::Uint), wgpu::TextureFormat::Rgba8Unorm.into());
         let bindings = [uniform_binding(false), texture(false), list, list, texture(false)];
         Self::new(device, "postfx channels", vec![module], &bindings, target, Default::default())

@@ -36,7 +36,7 @@ fn a_blend_is_drawn_in_place_while_its_parameters_allow() {
             let mut plain = Host::with(gpu, steered(passes, &[]), &input, Options::new(RGBA).plain());
             let mut host = Host::new(gpu, steered(passes, &[]), &input);
             for (amount, copies) in [(0.4, 0), (-0.5, 1), (1.0, 0), (1.5, 1), (0.2, 0)] {
-                [&host, &plain].map(|host| host.tell(&format!("send x {amount}")));
+                [&host, &plain].into_iter().for_each(|host| _ = host.tell(&format!("send x {amount}")));
                 picture::assert_alike(&in_place(&mut host, &input), &plain.show(0.0), 2);
                 let stats = host.renderer.stats();
                 assert_eq!((stats.passes, stats.copies, stats.programs_awaited), (1, copies, 0), "at {amount}");
@@ -66,7 +66,7 @@ fn built_in_effects_change_nothing_outside_their_areas() {
             let [mut host, mut whole] =
                 [passes, &whole].map(|passes| Host::with(gpu, steered(passes, &same), &input, options.clone()));
             for value in [0.07, 0.3, 0.55, 0.9] {
-                [&host, &whole].map(|host| host.tell(&format!("send x {value}")));
+                [&host, &whole].into_iter().for_each(|host| _ = host.tell(&format!("send x {value}")));
                 host.set_picture(&input);
                 let expected = whole.show(0.0);
                 picture::assert_alike(&host.show(0.0), &expected, 1);

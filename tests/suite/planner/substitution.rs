@@ -70,7 +70,7 @@ fn four_warps_and_a_vignette_are_one_lookup() {
         for (at, amount) in [0.5, 0.5, 0.5, 0.6, 0.6].iter().enumerate() {
             hosts[1].tell(&format!("send c{at} {amount}"));
         }
-        for mut host in hosts {
+        for host in &mut hosts {
             picture::assert_alike(&host.show(0.0), &composed, 3);
             assert_eq!((host.renderer.stats().passes, host.renderer.stats().copies), (1, 0));
         }

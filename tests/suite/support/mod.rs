@@ -1,5 +1,6 @@
 //! What the tests share.
 
+pub mod easing;
 #[cfg(target_os = "linux")]
 pub mod gl;
 #[cfg(target_os = "linux")]

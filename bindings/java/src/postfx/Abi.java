@@ -111,7 +111,11 @@ final class Abi {
 
     static native int postfx_command(long instance, long line, long reply);
 
-    static native int postfx_send(long instance, long channel, double target, long motion);
+    static native int postfx_send_vector(long instance, long channel, long target, long count, long motion);
+
+    static native int postfx_play(long instance, long cue, double at);
+
+    static native int postfx_stop(long instance, long cue);
 
     static native int postfx_set(long instance, long params, long count);
 

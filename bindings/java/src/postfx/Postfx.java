@@ -186,12 +186,44 @@ public final class Postfx implements AutoCloseable {
 
     /** Gives a channel a target, and a way to move there. */
     public void send(String channel, double target, Motion motion) {
+        send(channel, new double[] {target}, motion);
+    }
+
+    /** Gives a channel of several numbers a target, to which it moves along a straight line. */
+    public void send(String channel, double[] target, Motion motion) {
         run(() -> {
             try (Block name = Block.text(channel);
                 Block op = Block.textOrNull(motion.op);
+                Block ease = Block.textOrNull(motion.ease);
+                Block values = new Block(Math.multiplyExact(Double.BYTES, target.length + 1));
                 Block struct = new Block(Structs.MOTION)) {
-                Structs.motion(struct, motion, op.address);
-                Abi.check(Abi.postfx_send(instance, name.address, target, struct.address));
+                values.bytes.asDoubleBuffer().put(target);
+                Structs.motion(struct, motion, op.address, ease.address);
+                Abi.check(
+                    Abi.postfx_send_vector(instance, name.address, values.address, target.length, struct.address));
+            }
+        });
+    }
+
+    /** Starts a cue, or starts it again. */
+    public void play(String cue) {
+        play(cue, 0);
+    }
+
+    /** Starts a cue as if it had been started {@code at} seconds ago. */
+    public void play(String cue, double at) {
+        run(() -> {
+            try (Block name = Block.text(cue)) {
+                Abi.check(Abi.postfx_play(instance, name.address, at));
+            }
+        });
+    }
+
+    /** Drops the steps of a cue that have not begun. */
+    public void stop(String cue) {
+        run(() -> {
+            try (Block name = Block.text(cue)) {
+                Abi.check(Abi.postfx_stop(instance, name.address));
             }
         });
     }
@@ -243,7 +275,7 @@ public final class Postfx implements AutoCloseable {
         });
     }
 
-    /** Reads a channel. */
+    /** Reads a channel. Of one with several numbers, name one, as in {@code tint.x} to {@code tint.w}. */
     public Reading get(String channel) {
         return call(() -> {
             try (Block name = Block.text(channel); Block reading = new Block(Structs.READING)) {

@@ -6,7 +6,7 @@ import java.nio.ByteBuffer;
 final class Structs {
     static final int OPTIONS = 80;
     static final int VULKAN = 64;
-    static final int MOTION = 40;
+    static final int MOTION = 56;
     static final int READING = 40;
     static final int PARAM = 24;
     static final int STATS = 40;
@@ -41,9 +41,10 @@ final class Structs {
         return to.address;
     }
 
-    static void motion(Block to, Motion motion, long op) {
+    static void motion(Block to, Motion motion, long op, long ease) {
         to.bytes.clear().putInt(MOTION).putInt(flag(motion.from != null)).putLong(op)
-            .putDouble(motion.rate).putDouble(motion.maxSpeed).putDouble(motion.from == null ? 0 : motion.from);
+            .putDouble(motion.rate).putDouble(motion.maxSpeed).putDouble(motion.from == null ? 0 : motion.from)
+            .putDouble(motion.over).putLong(ease);
     }
 
     static Reading reading(Block from) {

@@ -1,8 +1,14 @@
 //! Exact motion, as a closed form of the time since the last input. `motion.wgsl` does the same on the GPU.
 
-use super::{CLOCK_PERIOD, OLDEST_AGE};
-use crate::spec::{Op, Read};
+use super::{
+    CLOCK_PERIOD, OLDEST_AGE,
+    layout::{curve_words, drive_words},
+};
+use crate::spec::{Ease, Op, Read};
 use serde::Serialize;
+
+/// Two times that should be equal may differ by this much, as sums of decimal fractions do.
+pub(super) const TOLERANCE: f64 = 1e-9;
 
 /// How a channel moves. What its operation does not use is at its default.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -10,15 +16,18 @@ pub struct Drive {
     pub op: Op,
     pub rate: f64,
     pub max_speed: f64,
+    pub over: f64,
+    pub ease: Ease,
 }
 
 impl Drive {
-    pub(crate) const SET: Self = Self { op: Op::Set, rate: 0.0, max_speed: f64::INFINITY };
+    pub(crate) const SET: Self =
+        Self { op: Op::Set, rate: 0.0, max_speed: f64::INFINITY, over: 0.0, ease: Ease::LINEAR };
 
     /// At least the seconds that it takes to go `distance` from rest.
     pub fn duration(self, distance: f64) -> f64 {
         match self.op {
-            Op::Set => 0.0,
+            Op::Set | Op::Eased => self.over,
             Op::Linear | Op::LinearWrap => distance / self.rate,
             Op::Accelerated | Op::AcceleratedWrap => 2.0 * (distance / self.rate).sqrt() + distance / self.max_speed,
         }
@@ -40,9 +49,13 @@ pub struct Motion {
     pub drive: Drive,
     pub value: f64,
     pub speed: f64,
-    /// Signed, from `value` to the target, in the direction that was chosen at the input.
+    /// Signed, from `value` to the target, in the direction that was chosen at the input. If eased, from where it began.
     pub distance: f64,
+    /// Its part of its vector's line, by which the drive's rates are scaled. 1 for a lone number.
+    pub share: f64,
     pub since: f64,
+    /// For how long an eased motion had gone on at `since`.
+    pub elapsed: f64,
     pub started: f64,
 }
 
@@ -52,7 +65,7 @@ pub struct Motion {
 pub struct Reading {
     /// Whether it has had an input.
     pub seen: bool,
-    /// The number of its operation, from 0 for `set` to 4 for `accelerated_wrap`.
+    /// The number of its operation, from 0 for `set` to 5 for `eased`.
     pub op: u8,
     /// Where it is going.
     pub target: f64,
@@ -87,15 +100,27 @@ impl Reading {
 impl Motion {
     pub fn at_rest(value: f64) -> Self {
         let (drive, started) = (Drive::SET, f64::NEG_INFINITY);
-        Self { seen: false, target: value, drive, value, speed: 0.0, distance: 0.0, since: 0.0, started }
+        let (seen, speed, distance, since, elapsed) = Default::default();
+        Self { seen, target: value, drive, value, speed, distance, share: 1.0, since, elapsed, started }
+    }
+
+    /// The drive of this component by itself.
+    pub fn own_drive(&self) -> Drive {
+        Drive { rate: self.drive.rate * self.share, max_speed: self.drive.max_speed * self.share, ..self.drive }
     }
 
     /// The same motion, anchored at `time`.
     pub fn at(&self, time: f64) -> Self {
-        let Drive { op, rate, max_speed } = self.drive;
+        let Drive { op, rate, max_speed, over, ease } = self.own_drive();
         let elapsed = (time - self.since).max(0.0);
         let on_the_way = match op {
-            Op::Set => None,
+            Op::Eased if self.elapsed + elapsed < over - TOLERANCE => {
+                let elapsed = self.elapsed + elapsed;
+                let (share, slope) = ease.at(if elapsed > TOLERANCE { elapsed / over } else { 0.0 });
+                let (value, speed) = (self.target - self.distance * (1.0 - share), self.distance * slope / over);
+                return Self { value, speed, since: time, elapsed, ..*self };
+            }
+            Op::Set | Op::Eased => None,
             Op::Linear | Op::LinearWrap => linear(self.distance, rate, elapsed),
             Op::Accelerated | Op::AcceleratedWrap => accelerated(self.distance, self.speed, rate, max_speed, elapsed),
         };
@@ -111,20 +136,38 @@ impl Motion {
         self.distance == 0.0 && self.speed == 0.0
     }
 
-    pub fn take(&mut self, time: f64, ChannelInput { target, drive, from }: ChannelInput) {
-        let target = if drive.op.wraps() { wrap(target) } else { target };
+    pub fn take(&mut self, time: f64, input: ChannelInput) {
+        Self::take_all(std::slice::from_mut(self), time, &[input]);
+    }
+
+    /// Sends the components of one channel along the straight line to their targets.
+    pub fn take_all(motions: &mut [Self], time: f64, inputs: &[ChannelInput]) {
+        let target = |input: &ChannelInput| if input.drive.op.wraps() { wrap(input.target) } else { input.target };
         // The GPU compares in 32 bits, and the two must agree on what counts as a repeat.
         let same = |a: f64, b: f64| a as f32 == b as f32;
-        let same_target = self.seen && from.is_none() && same(target, self.target);
-        let old = self.drive;
-        if same_target && drive.op == old.op && same(drive.rate, old.rate) && same(drive.max_speed, old.max_speed) {
+        let bits = |drive: Drive| (drive.op, drive_words(drive), curve_words(drive));
+        let pairs = || motions.iter().zip(inputs);
+        let same_target = pairs().all(|(old, new)| old.seen && new.from.is_none() && same(target(new), old.target));
+        if same_target && pairs().all(|(old, new)| bits(old.drive) == bits(new.drive)) {
             return;
         }
-        let now = self.at(time);
-        let (value, speed) = from.map_or((now.value, now.speed), |from| (from, 0.0));
-        let distance = if drive.op.wraps() { wrap(target - value + 0.5) - 0.5 } else { target - value };
-        let started = if same_target { self.started } else { time };
-        *self = Self { seen: true, target, drive, value, speed, distance, since: time, started };
+        for (motion, input @ &ChannelInput { drive, from, .. }) in motions.iter_mut().zip(inputs) {
+            let (now, target) = (motion.at(time), target(input));
+            let (value, speed) = from.map_or((now.value, now.speed), |from| (from, 0.0));
+            let distance = if drive.op.wraps() { wrap(target - value + 0.5) - 0.5 } else { target - value };
+            let started = if same_target { motion.started } else { time };
+            *motion = Self { seen: true, target, drive, speed, distance, since: time, started, ..Self::at_rest(value) };
+        }
+        if motions.len() > 1 {
+            let length = motions.iter().fold(f64::MIN_POSITIVE, |length, own| length.hypot(own.distance));
+            // Of the speed that it had, it keeps what lies along the line.
+            let speed: f64 = motions.iter().map(|own| own.speed * (own.distance / length)).sum();
+            for own in motions {
+                let heading = own.distance / length;
+                (own.speed, own.share) =
+                    (speed * heading, if heading == 0.0 { 1.0 } else { heading.abs().max(1e-100) });
+            }
+        }
     }
 
     pub fn read(&self, time: f64) -> Reading {
@@ -135,7 +178,7 @@ impl Motion {
             op: self.drive.op as u8,
             target: self.target,
             start_time: self.started.max(time - OLDEST_AGE).rem_euclid(CLOCK_PERIOD),
-            acceleration: if self.drive.op.accelerates() { self.drive.rate } else { 0.0 },
+            acceleration: if self.drive.op.accelerates() { self.own_drive().rate } else { 0.0 },
             speed: fit(now.speed),
             output: fit(now.value),
             age: (time - self.started).clamp(0.0, OLDEST_AGE),

@@ -1,11 +1,14 @@
 // Exact motion, as a closed form of the time since the last input. `motion.rs` does the same on the CPU.
 
 const OP_SET = 0u;
+const OP_EASED = 5u;
 
+// An eased one has its time in `rate`, and its ease in `max_speed` and `curve`.
 struct Drive {
     op: u32,
     rate: f32,
     max_speed: f32,
+    curve: vec4f,
 }
 
 // A channel at its last input. `gap` is the signed distance to the target at that time.
@@ -63,6 +66,12 @@ fn accelerated_motion(anchor: Anchor, elapsed: f32) -> vec3f {
     return vec3f(heading * moved, f32(time_left > 0.0));
 }
 
+fn eased_motion(anchor: Anchor, elapsed: f32) -> vec3f {
+    let time = elapsed / anchor.drive.rate;
+    let eased = ease(u32(anchor.drive.max_speed), anchor.drive.curve, saturate(time));
+    return vec3f(anchor.gap * eased.x, anchor.gap * eased.y / anchor.drive.rate, f32(time < 1.0 - 1e-6));
+}
+
 // The output and the speed.
 fn glide(anchor: Anchor, elapsed: f32) -> vec2f {
     let op = anchor.drive.op;
@@ -72,6 +81,8 @@ fn glide(anchor: Anchor, elapsed: f32) -> vec2f {
         moved = vec3f(0.0, anchor.speed, f32(anchor.gap != 0.0 || anchor.speed != 0.0));
     } else if accelerates(op) {
         moved = accelerated_motion(anchor, elapsed);
+    } else if op == OP_EASED {
+        moved = eased_motion(anchor, elapsed);
     } else if op != OP_SET {
         moved = linear_motion(anchor, max(elapsed, 0.0));
     }

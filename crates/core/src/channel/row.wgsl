@@ -39,26 +39,27 @@ fn float(column: i32, row: i32) -> f32 {
 
 fn stored(row: i32) -> Channel {
     let input = word(0, row);
-    let drive = Drive((input >> 16u) & 255u, float(7, row), float(8, row));
+    let curve = vec4f(float(18, row), float(19, row), float(20, row), float(21, row));
+    let drive = Drive((input >> 16u) & 255u, float(7, row), float(8, row), curve);
     let anchor = Anchor(float(5, row), drive, float(9, row), float(10, row), float(11, row));
     return Channel(input != 0u, anchor, Moment(word(12, row), float(13, row)), Moment(word(14, row), float(15, row)));
 }
 
 // `head` is the first texel of an update, or a marker's texel.
-fn drive_of(head: vec4u) -> Drive {
-    return Drive((head.x >> 8u) & 255u, bitcast<f32>(head.z), bitcast<f32>(head.w));
+fn drive_of(head: vec4u, curve: vec4f) -> Drive {
+    return Drive((head.x >> 8u) & 255u, bitcast<f32>(head.z), bitcast<f32>(head.w), curve);
 }
 
 fn has_flag(head: vec4u) -> bool {
     return (head.x & 2u) != 0u;
 }
 
-fn take(channel: Channel, time: Moment, asked: f32, head: vec4u, origin: f32) -> Channel {
-    let drive = drive_of(head);
+fn take(channel: Channel, time: Moment, asked: f32, head: vec4u, origin: f32, curve: vec4f) -> Channel {
+    let drive = drive_of(head, curve);
     let old = channel.anchor.drive;
     let goal = select(asked, wrap(asked), wraps(drive.op));
     let same_goal = channel.seen && !has_flag(head) && goal == channel.anchor.goal;
-    if same_goal && drive.op == old.op && drive.rate == old.rate && drive.max_speed == old.max_speed {
+    if same_goal && drive.op == old.op && drive.rate == old.rate && drive.max_speed == old.max_speed && all(curve == old.curve) {
         return channel;
     }
     let now = select(glide(channel.anchor, seconds_between(channel.since, time)), vec2f(origin, 0.0), has_flag(head));
@@ -80,18 +81,18 @@ fn owned_place(row: i32) -> vec2i {
     return vec2i(2 * ring - along, along);
 }
 
-fn take_marker(channel: Channel, time: Moment, marker: vec4u, blue: u32, range: vec2f) -> Channel {
-    let op = drive_of(marker).op;
+fn take_marker(channel: Channel, time: Moment, marker: vec4u, curve: vec4f, blue: u32, range: vec2f) -> Channel {
+    let op = drive_of(marker, curve).op;
     let share = select(f32(blue) / blue_steps(op), 1.0, blue == 255u && !wraps(op));
     var goal = range.x * (1.0 - share) + range.y * share;
     // A command with the same marker worked this out in 64 bits, and is no different a target.
     if channel.seen && abs(goal - channel.anchor.goal) < 1e-6 * abs(range.y - range.x) {
         goal = channel.anchor.goal;
     }
-    return take(channel, time, goal, marker, bitcast<f32>(marker.y));
+    return take(channel, time, goal, marker, bitcast<f32>(marker.y), curve);
 }
 
-// `own` is what the last two columns hold.
+// `own` is what columns 16 and 17 hold.
 fn column_word(column: i32, channel: Channel, time: Moment, range: vec2f, own: vec2u) -> u32 {
     let anchor = channel.anchor;
     let op = anchor.drive.op;
@@ -121,6 +122,10 @@ fn column_word(column: i32, channel: Channel, time: Moment, range: vec2f, own: v
         bitcast<u32>(channel.started.fraction),
         own.x,
         own.y,
+        bitcast<u32>(anchor.drive.curve.x),
+        bitcast<u32>(anchor.drive.curve.y),
+        bitcast<u32>(anchor.drive.curve.z),
+        bitcast<u32>(anchor.drive.curve.w),
     );
     return words[column];
 }

@@ -1,8 +1,10 @@
 //! The CPU's copy of every channel, and the updates that keep the GPU in step with it.
 
-use super::{ChannelInput, ChannelTable, Motion, Rate, Reading, phase::Phase};
+use super::{
+    ChannelInput, ChannelTable, Motion, Op, Rate, Reading, phase::Phase, playhead::Playhead, saved::SavedState,
+};
 use crate::limits;
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 /// A change to one row of the data texture.
 #[derive(Clone, Copy, Debug)]
@@ -18,8 +20,8 @@ struct ChannelState {
     motion: Motion,
     /// It was restored, and its motion counts from the next frame's time and not from 0.
     is_paused: bool,
-    /// Inputs that count from the next frame's time, which is not known yet.
-    waiting: Vec<ChannelInput>,
+    /// Inputs to this entry and those after it. Each counts from so many seconds before the next frame's time.
+    waiting: Vec<(f64, Vec<ChannelInput>)>,
     /// The inputs since the last frame, for a channel that pixels feed.
     unsent: Vec<(f64, ChannelInput)>,
     gpu_is_stale: bool,
@@ -49,15 +51,12 @@ impl ChannelState {
         if is_paused { Motion { since: time, started: time + motion.started, ..motion } } else { motion }
     }
 
-    fn with_every_input(&self, time: f64) -> Motion {
-        let mut motion = self.resumed(time);
-        self.waiting.iter().for_each(|&input| motion.take(time, input));
-        motion
-    }
-
     /// Whether 32-bit floats would lose the motion between two anchors.
     fn is_extreme(&self) -> bool {
-        let Motion { value, target, speed, drive, .. } = self.motion;
+        let (Motion { value, target, speed, .. }, drive) = (self.motion, self.motion.own_drive());
+        if drive.op == Op::Eased {
+            return false;
+        }
         let overshoot = if drive.op.accelerates() { speed * speed / drive.rate } else { 0.0 };
         value.abs().max(target.abs()).max(overshoot) > 16.0 || !(1e-6..1e6).contains(&drive.rate.min(drive.max_speed))
     }
@@ -71,15 +70,20 @@ pub struct ChannelStates {
     pub rates: Vec<Rate>,
     /// One for each rate.
     phases: Vec<Phase>,
+    /// In the order in which they were started.
+    playheads: Vec<Playhead>,
+    /// The time up to which their steps have begun.
+    cue_time: f64,
 }
 
 impl ChannelStates {
     pub fn new(table: Arc<ChannelTable>) -> Self {
         let states = table.channels.iter().map(|channel| ChannelState::new(channel.initial)).collect();
-        Self { states, phases: vec![Phase::default(); table.rates.len()], rates: table.rates.clone(), table }
+        let (phases, rates) = (vec![Phase::default(); table.rates.len()], table.rates.clone());
+        Self { table, states, rates, phases, playheads: Vec::new(), cue_time: 0.0 }
     }
 
-    /// Moves to another table. A channel that has had an input keeps its motion, by name.
+    /// Moves to another table. A channel that has had an input keeps its motion, and a cue its time, by name.
     pub fn switch_to(&mut self, table: Arc<ChannelTable>) {
         let old = std::mem::replace(self, Self::new(table));
         for (channel, state) in self.table.channels.iter().zip(&mut self.states) {
@@ -90,6 +94,13 @@ impl ChannelStates {
             let gpu_is_ahead = was.pixel_fed && channel.pixel_fed && motion == kept.motion;
             *state = ChannelState { motion, gpu_is_stale: kept.gpu_is_stale || !gpu_is_ahead, ..kept.clone() };
         }
+        let kept = |playhead: &Playhead| {
+            let cue = self.table.cue(&old.table.cues[playhead.cue].name).ok()?;
+            let mut kept = playhead.past(&self.table.cues[cue], old.cue_time);
+            kept.cue = cue;
+            Some(kept)
+        };
+        (self.playheads, self.cue_time) = (old.playheads.iter().filter_map(kept).collect(), old.cue_time);
         let mut is_taken = vec![false; old.rates.len()];
         for (rate, phase) in self.table.rates.iter().zip(&mut self.phases) {
             let was = |(index, read): (usize, _)| Some((old.table.find(&self.table.channels[index].name)?, read));
@@ -111,6 +122,7 @@ impl ChannelStates {
                 *state = theirs;
             }
         }
+        (self.playheads, self.cue_time) = (ahead.playheads, ahead.cue_time);
         let phases = self.phases.iter_mut().zip(ahead.phases);
         phases.filter(|(own, _)| !own.has_begun()).for_each(|(own, theirs)| *own = theirs);
     }
@@ -118,6 +130,7 @@ impl ChannelStates {
     pub fn reset(&mut self) {
         (0..self.states.len()).for_each(|index| self.put(index, None));
         self.phases.fill(Phase::default());
+        self.playheads.clear();
     }
 
     /// Puts one channel back at its start, or at rest at `value` as if it had long been there.
@@ -137,36 +150,102 @@ impl ChannelStates {
         self.states.iter_mut().for_each(|state| (state.gpu_is_stale, state.pixels_taken) = (true, 0));
     }
 
-    /// Each motion is anchored at time 0.
-    pub fn restore(&mut self, motions: &[(String, Motion)]) {
+    pub fn restore(&mut self, SavedState { motions, cues }: &SavedState) {
         self.reset();
         for (index, motion) in motions.iter().filter_map(|(name, motion)| Some((self.table.find(name)?, *motion))) {
             (self.states[index].motion, self.states[index].is_paused) = (motion, true);
         }
-    }
-
-    pub fn send(&mut self, index: usize, time: f64, input: ChannelInput) {
-        self.advance_phases(time, |channel| channel == Some(index));
-        let state = &mut self.states[index];
-        state.motion.take(time, input);
-        if self.table.channels[index].pixel_fed && state.unsent.len() < limits::QUEUED_INPUTS_PER_CHANNEL {
-            state.unsent.push((time, input));
-        } else {
-            state.gpu_is_stale = true;
+        for (cue, seconds) in cues.iter().filter_map(|(name, seconds)| Some((self.table.cue(name).ok()?, seconds))) {
+            self.playheads.push(Playhead::new(cue, -seconds).paused(0.0).past(&self.table.cues[cue], 0.0));
         }
     }
 
-    /// Keeps an input for [`Self::release`]. If frames stop coming, the backlog counts from `now`.
-    pub fn hold(&mut self, index: usize, now: f64, input: ChannelInput) {
+    /// `inputs` are for the entries from `index` on.
+    pub fn send(&mut self, index: usize, time: f64, inputs: &[ChannelInput]) {
+        self.run_cues(time);
+        self.take(index, time, inputs);
+    }
+
+    fn take(&mut self, index: usize, time: f64, inputs: &[ChannelInput]) {
+        // A reload may have shortened the channel since.
+        let rows = index..self.table.rows(index).end.min(index + inputs.len());
+        self.advance_phases(time, |channel| channel.is_some_and(|channel| rows.contains(&channel)));
+        let mut motions: Vec<_> = self.states[rows.clone()].iter().map(|state| state.motion).collect();
+        Motion::take_all(&mut motions, time, inputs);
+        for ((index, motion), &input) in rows.zip(motions).zip(inputs) {
+            let state = &mut self.states[index];
+            state.motion = motion;
+            if self.table.channels[index].pixel_fed && state.unsent.len() < limits::QUEUED_INPUTS_PER_CHANNEL {
+                state.unsent.push((time, input));
+            } else {
+                state.gpu_is_stale = true;
+            }
+        }
+    }
+
+    /// Keeps inputs for [`Self::release`]. If frames stop coming, the backlog counts from `now`.
+    pub fn hold(&mut self, index: usize, now: f64, inputs: &[ChannelInput]) {
+        self.hold_from(0.0, index, now, inputs);
+    }
+
+    fn hold_from(&mut self, seconds_ago: f64, index: usize, now: f64, inputs: &[ChannelInput]) {
         if self.states[index].waiting.len() == limits::QUEUED_INPUTS_PER_CHANNEL {
+            self.resume(self.table.rows(index), now);
             self.release_one(index, now);
         }
-        self.states[index].waiting.push(input);
+        self.states[index].waiting.push((seconds_ago, inputs.into()));
     }
 
     pub fn release(&mut self, time: f64) {
+        self.resume(0..self.states.len(), time);
+        self.run_cues(time);
         (0..self.states.len()).for_each(|index| self.release_one(index, time));
+        self.playheads.iter_mut().for_each(|playhead| playhead.resume(time));
         self.advance_phases(time, |_| true);
+    }
+
+    /// Starts a cue as if `seconds` ago. If it `holds`, that counts from the next frame's time and not from `now`.
+    pub fn play(&mut self, cue: usize, seconds: f64, now: f64, holds: bool) {
+        self.stop(cue, now);
+        let (mut playhead, table) = (Playhead::new(cue, now - seconds), self.table.clone());
+        playhead.leap(&table.cues[cue], now);
+        while let Some((time, step)) = playhead.due(&table.cues[cue], now) {
+            match holds {
+                true => self.hold_from(now - time, step.channel, now, &step.inputs),
+                false => self.take(step.channel, time, &step.inputs),
+            }
+            playhead.advance();
+        }
+        self.playheads.push(if holds { playhead.paused(now) } else { playhead });
+    }
+
+    pub fn stop(&mut self, cue: usize, now: f64) {
+        self.run_cues(now);
+        self.playheads.retain(|playhead| playhead.cue != cue);
+    }
+
+    /// Begins each step that is due by `time`, at its own time.
+    pub fn run_cues(&mut self, time: f64) {
+        self.cue_time = time;
+        if self.playheads.is_empty() {
+            return;
+        }
+        let (table, mut due) = (self.table.clone(), Vec::new());
+        for playhead in &mut self.playheads {
+            playhead.leap(&table.cues[playhead.cue], time);
+            while let Some(step) = playhead.due(&table.cues[playhead.cue], time) {
+                due.push(step);
+                playhead.advance();
+            }
+        }
+        due.sort_by(|a, b| a.0.total_cmp(&b.0));
+        due.into_iter().for_each(|(time, step)| self.take(step.channel, time, &step.inputs));
+        self.playheads.retain(|playhead| !playhead.has_ended(&table.cues[playhead.cue], time));
+    }
+
+    /// Each cue that plays, and the seconds since it started.
+    pub fn playing(&self, time: f64) -> impl Iterator<Item = (usize, f64)> {
+        self.playheads.iter().map(move |playhead| (playhead.cue, playhead.seconds(time)))
     }
 
     fn advance_phases(&mut self, time: f64, is_due: impl Fn(Option<usize>) -> bool) {
@@ -183,21 +262,42 @@ impl ChannelStates {
         self.phases.iter().map(|phase| phase.value)
     }
 
+    fn resume(&mut self, rows: Range<usize>, time: f64) {
+        self.states[rows].iter_mut().for_each(|state| (state.motion, state.is_paused) = (state.resumed(time), false));
+    }
+
     fn release_one(&mut self, index: usize, time: f64) {
-        let state = &mut self.states[index];
-        (state.motion, state.is_paused) = (state.resumed(time), false);
-        for input in std::mem::take(&mut state.waiting) {
-            self.send(index, time, input);
+        for (seconds_ago, inputs) in std::mem::take(&mut self.states[index].waiting) {
+            self.take(index, time - seconds_ago, &inputs);
         }
     }
 
-    pub fn read(&self, index: usize, time: f64) -> Reading {
-        self.states[index].with_every_input(time).read(time)
+    /// As it would be if the next frame were at `time`.
+    fn with_every_input(&self, index: usize, time: f64) -> Motion {
+        let rows = self.table.rows(index);
+        let (states, mut motions) = (&self.states[rows.clone()], [Motion::at_rest(0.0); 4]);
+        motions.iter_mut().zip(states).for_each(|(motion, state)| *motion = state.resumed(time));
+        for (first, state) in states.iter().enumerate() {
+            for (seconds_ago, inputs) in &state.waiting {
+                Motion::take_all(
+                    &mut motions[first..states.len().min(first + inputs.len())],
+                    time - seconds_ago,
+                    inputs,
+                );
+            }
+        }
+        motions[index - rows.start]
     }
 
-    /// Each anchored at `time`.
-    pub(crate) fn motions(&self, time: f64) -> impl Iterator<Item = Motion> {
-        self.states.iter().map(move |state| state.with_every_input(time).at(time))
+    pub fn read(&self, index: usize, time: f64) -> Reading {
+        self.with_every_input(index, time).read(time)
+    }
+
+    pub(crate) fn save(&self, time: f64) -> SavedState {
+        let names = self.table.channels.iter().map(|channel| channel.name.clone());
+        let motions = names.enumerate().map(|(index, name)| (name, self.with_every_input(index, time).at(time)));
+        let cues = self.playing(time).map(|(cue, seconds)| (self.table.cues[cue].name.clone(), seconds));
+        SavedState { motions: motions.collect(), cues: cues.collect() }
     }
 
     pub fn read_all(&self, time: f64) -> impl Iterator<Item = Reading> {

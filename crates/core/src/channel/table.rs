@@ -1,52 +1,19 @@
 //! The channels that a pipeline defines, and the markers that steer them.
 
-use super::{ChannelInput, Drive, Op};
+use super::{ChannelInput, Cue, Drive, DriveRequest, Op, request::Refusal};
 use crate::{
     error::{Diagnostics, Result, brief, check_count, unknown},
     json::Json,
     limits,
-    spec::{ChannelSpec, PipelineSpec, ScoreSpec, is_name},
+    spec::{ChannelSpec, Ease, Numbers, PipelineSpec, ScoreSpec, is_name},
 };
-use std::collections::{BTreeMap, HashMap};
+use std::{
+    collections::{BTreeMap, HashMap},
+    ops::Range,
+};
 
-/// The motion settings that a command or a marker gives. The others come from the channel.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct DriveRequest {
-    pub op: Option<Op>,
-    pub rate: Option<f64>,
-    pub max_speed: Option<f64>,
-    pub from: Option<f64>,
-}
-
-impl DriveRequest {
-    fn or(self, other: Self) -> Self {
-        Self {
-            op: self.op.or(other.op),
-            rate: self.rate.or(other.rate),
-            max_speed: self.max_speed.or(other.max_speed),
-            from: self.from.or(other.from),
-        }
-    }
-
-    /// Fails with the offending key and the cause.
-    pub(super) fn drive(self) -> Result<Drive, (&'static str, String)> {
-        let op = self.op.unwrap_or_default();
-        for (key, number) in [("rate", self.rate), ("max_speed", self.max_speed)] {
-            let unused = op == Op::Set && number == Some(0.0);
-            if let Some(number) = number.filter(|&number| !unused && number as f32 <= 0.0) {
-                return Err((key, format!("`{key}` must be above 0, not {number:?}")));
-            }
-        }
-        match (op, self.rate) {
-            (Op::Set, _) => Ok(Drive::SET),
-            (_, None) => Err(("op", format!("the operation `{}` needs a `rate`", op.name()))),
-            (_, Some(rate)) => {
-                let max_speed = self.max_speed.filter(|_| op.accelerates()).unwrap_or(f64::INFINITY);
-                Ok(Drive { op, rate, max_speed })
-            }
-        }
-    }
-}
+/// What follows a dot in the names of a vector's entries.
+const COMPONENTS: [&str; 4] = ["x", "y", "z", "w"];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Marker {
@@ -56,6 +23,7 @@ pub struct Marker {
     pub from: Option<f64>,
 }
 
+/// One number: a channel, or a component of one that has several.
 #[derive(Clone, Debug)]
 pub struct Channel {
     pub name: String,
@@ -68,6 +36,9 @@ pub struct Channel {
     pub pixel_fed: bool,
     pub score: Option<ScoreSpec>,
     defaults: DriveRequest,
+    /// The entries of the whole channel, and which of them this is.
+    rows: Range<usize>,
+    component: usize,
 }
 
 impl Channel {
@@ -81,9 +52,36 @@ impl Channel {
     }
 
     pub fn input(&self, target: f64, request: DriveRequest) -> Result<ChannelInput, String> {
-        let request = request.or(self.defaults);
-        let drive = request.drive().map_err(|(_, cause)| cause)?;
-        Ok(ChannelInput { target, drive, from: request.from })
+        let input = request.or(self.defaults).and_then(|request| self.merged_input(target, request));
+        input.map_err(|(_, cause)| cause)
+    }
+
+    fn merged_input(&self, target: f64, request: DriveRequest) -> Result<ChannelInput, Refusal> {
+        let (drive, width) = (request.drive()?, self.rows.len());
+        if drive.op.wraps() && width > 1 {
+            return Err(("op", "a channel of several numbers cannot wrap".into()));
+        } else if let Some(from) = request.from.filter(|from| ![1, width].contains(&from.len())) {
+            return Err(("from", self.wrong_size("`from`", from.len())));
+        }
+        Ok(ChannelInput { target, drive, from: request.from.map(|from| from[self.component % from.len()]) })
+    }
+
+    fn wrong_size(&self, what: &str, found: usize) -> String {
+        let name = brief(self.whole_name());
+        match self.rows.len() {
+            1 => format!("`{name}` is one number, so {what} must be a number such as 0.5, and not {found} of them"),
+            width => format!("`{name}` has {width} numbers, and {what} has {found}"),
+        }
+    }
+
+    /// Without the component.
+    pub fn whole_name(&self) -> &str {
+        self.name.split('.').next().unwrap_or_default()
+    }
+
+    /// That of its own motion and of its markers.
+    pub fn ease(&self) -> Ease {
+        self.defaults.ease.unwrap_or_default()
     }
 }
 
@@ -91,6 +89,7 @@ impl Channel {
 #[derive(Clone, Debug, Default)]
 pub struct ChannelTable {
     pub channels: Vec<Channel>,
+    pub cues: Vec<Cue>,
     pub marker_red: u8,
     /// The parameters whose phases are kept.
     pub rates: Vec<super::Rate>,
@@ -104,12 +103,15 @@ impl ChannelTable {
     pub fn new(spec: &PipelineSpec, json: &Json, errors: &mut Diagnostics) -> Self {
         let mut table = Self { marker_red: spec.marker_red.unwrap_or(254), ..Self::default() };
         let list = json.key("channels");
-        let count = check_count(spec.channels.len(), limits::CHANNELS, "channels");
-        errors.keep(count.map_err(|cause| list.item(limits::CHANNELS).error(cause)));
-        for (index, channel) in spec.channels.iter().enumerate().take(limits::CHANNELS) {
+        for (index, channel) in spec.channels.iter().enumerate() {
+            let count = check_count(table.channels.len() + channel.initial.len(), limits::CHANNELS, "channels");
+            if errors.keep(count.map_err(|cause| list.item(index).error(cause))).is_none() {
+                break;
+            }
             table.add(channel, list.item(index), spec.markers_from.is_some(), errors);
         }
         table.add_default_markers();
+        table.cues = Cue::read_all(spec, json.key("cues"), &table, errors);
         table
     }
 
@@ -117,7 +119,8 @@ impl ChannelTable {
     /// full red, so that a scene does not show them by chance.
     fn add_default_markers(&mut self) {
         let mut wanted = BTreeMap::<_, Vec<_>>::new();
-        for (index, channel) in self.channels.iter().enumerate().filter(|(_, channel)| channel.markers.is_empty()) {
+        let needs_one = |channel: &Channel| channel.markers.is_empty() && channel.rows.len() == 1;
+        for (index, channel) in self.channels.iter().enumerate().filter(|(_, channel)| needs_one(channel)) {
             let hash = stable_hash(channel.name.as_bytes());
             wanted.entry((8 + (hash % 32) as u8, 160 + (hash / 32 % 64) as u8)).or_default().push(index);
         }
@@ -132,7 +135,7 @@ impl ChannelTable {
                 );
                 self.marker_conflicts.insert(colour, cause);
             } else if let Ok(drive) = defaults.drive() {
-                let marker = Marker { green, alpha, drive, from: defaults.from };
+                let marker = Marker { green, alpha, drive, from: defaults.from.map(|from| from[0]) };
                 self.channels[claimants[0]].default_marker = Some(marker);
                 self.by_marker.insert(colour, (claimants[0], marker));
             }
@@ -151,27 +154,45 @@ impl ChannelTable {
         if marker_range[0] == marker_range[1] {
             errors.add(json.key("marker_range").error("the two ends of `marker_range` must differ"));
         }
-        let checked =
-            |request: DriveRequest, at: &Json| request.drive().map_err(|(key, cause)| at.key(key).error(cause));
-        let defaults = DriveRequest { op: spec.op, rate: spec.rate, max_speed: spec.max_speed, from: spec.from };
-        let valid = errors.keep(checked(defaults, json)).is_some();
+        let refused = |at: &Json, (key, cause): Refusal| at.key(key).error(cause);
+        let ChannelSpec { op, rate, max_speed, over, ease, from, initial, .. } = *spec;
+        let defaults = DriveRequest { op, rate, max_speed, over, ease, from }.or(DriveRequest::default());
+        let defaults = errors.keep(defaults.map_err(|refusal| refused(json, refusal))).unwrap_or_default();
         errors.keep(spec.score.as_ref().map_or(Ok(()), |score| check_score(score, json.key("score"))));
-        self.channels.push(Channel {
-            name: name.clone(),
-            initial: spec.initial,
-            marker_range,
-            markers: Vec::new(),
-            default_marker: None,
-            pixel_fed: pixels && !spec.markers.is_empty(),
-            score: spec.score.clone(),
-            defaults,
-        });
+        let is_vector = initial.len() > 1;
+        for key in ["markers", "score"].into_iter().filter(|key| is_vector && json.get(key).is_some()) {
+            errors.add(json.key_error(key, format!("a channel of several numbers cannot have `{key}`")));
+        }
+        for (component, &value) in initial.iter().enumerate() {
+            let name = if is_vector { format!("{name}.{}", COMPONENTS[component]) } else { name.clone() };
+            self.by_upper_name.extend(is_vector.then(|| (name.to_uppercase(), index + component)));
+            self.channels.push(Channel {
+                name,
+                initial: value,
+                marker_range,
+                markers: Vec::new(),
+                default_marker: None,
+                pixel_fed: pixels && !is_vector && !spec.markers.is_empty(),
+                score: spec.score.clone(),
+                defaults,
+                rows: index..index + initial.len(),
+                component,
+            });
+        }
+        let own = self.channels[index].merged_input(0.0, defaults).map_err(|refusal| refused(json, refusal));
+        let valid = errors.keep(own).is_some() && !is_vector;
         for (number, marker) in spec.markers.iter().enumerate().filter(|_| valid) {
-            let at = json.key("markers").item(number);
-            let own = DriveRequest { op: marker.op, rate: marker.rate, max_speed: marker.max_speed, from: marker.from };
-            let request = own.or(defaults);
-            if let Some(drive) = errors.keep(checked(request, at)) {
-                let marker = Marker { green: marker.green, alpha: marker.alpha, drive, from: request.from };
+            let (at, from) = (json.key("markers").item(number), marker.from.map(Numbers::one));
+            let own = DriveRequest {
+                op: marker.op,
+                rate: marker.rate,
+                max_speed: marker.max_speed,
+                from,
+                ..Default::default()
+            };
+            let input = own.or(defaults).and_then(|request| self.channels[index].merged_input(0.0, request));
+            if let Some(ChannelInput { drive, from, .. }) = errors.keep(input.map_err(|refusal| refused(at, refusal))) {
+                let marker = Marker { green: marker.green, alpha: marker.alpha, drive, from };
                 errors.keep(self.add_marker(index, marker).map_err(|cause| at.error(cause)));
             }
         }
@@ -199,20 +220,74 @@ impl ChannelTable {
         self.by_upper_name.get(name).copied()
     }
 
+    /// The entry of exactly this name.
     pub fn find(&self, name: &str) -> Option<usize> {
         self.by_upper_name(&name.to_uppercase()).filter(|&index| self.channels[index].name == name)
     }
 
-    pub fn by_name(&self, name: &str) -> Result<usize, String> {
-        self.find(name).ok_or_else(|| unknown("channel", name, self.channels.iter().map(|channel| &channel.name)))
+    /// The entries of the channel that an entry belongs to.
+    pub fn rows(&self, index: usize) -> Range<usize> {
+        self.channels[index].rows.clone()
     }
 
-    pub(crate) fn by_name_or_row(&self, text: &str) -> Result<usize, String> {
+    /// Each channel as the file lists it, with its entries.
+    pub fn wholes(&self) -> impl Iterator<Item = (&str, Range<usize>)> {
+        let firsts = self.channels.iter().filter(|channel| channel.component == 0);
+        firsts.map(|channel| (channel.whole_name(), channel.rows.clone()))
+    }
+
+    /// An input for each entry of the channel that starts at `first`.
+    pub fn inputs(&self, first: usize, values: &[f64], request: DriveRequest) -> Result<Vec<ChannelInput>, String> {
+        self.checked_inputs(first, values, request).map_err(|(_, cause)| cause)
+    }
+
+    pub(super) fn checked_inputs(
+        &self,
+        first: usize,
+        values: &[f64],
+        request: DriveRequest,
+    ) -> Result<Vec<ChannelInput>, Refusal> {
+        let entries = &self.channels[self.rows(first)];
+        if values.len() != entries.len() {
+            return Err(("value", entries[0].wrong_size("the value", values.len())));
+        }
+        entries
+            .iter()
+            .zip(values)
+            .map(|(entry, &value)| entry.merged_input(value, request.or(entry.defaults)?))
+            .collect()
+    }
+
+    /// The entries of a channel, or the one of a component such as `tint.x`.
+    pub fn by_name(&self, name: &str) -> Result<Range<usize>, String> {
+        let whole =
+            || self.by_upper_name(&name.to_uppercase()).filter(|&index| self.channels[index].whole_name() == name);
+        let found = self.find(name).map(|index| index..index + 1).or_else(|| whole().map(|index| self.rows(index)));
+        found.ok_or_else(|| match self.cues.iter().any(|cue| cue.name == name) {
+            true => format!("`{}` is a cue, and not a channel; use `play`", brief(name)),
+            false => unknown("channel", name, self.wholes().map(|(name, _)| name)),
+        })
+    }
+
+    pub(crate) fn by_name_or_row(&self, text: &str) -> Result<Range<usize>, String> {
         match text.parse::<usize>() {
-            Ok(row) if (1..=self.channels.len()).contains(&row) => Ok(row - 1),
+            Ok(row) if (1..=self.channels.len()).contains(&row) => Ok(self.rows(row - 1)),
             Ok(row) => Err(format!("no channel in row {row}; rows start at 1, and there are {}", self.channels.len())),
             Err(_) => self.by_name(text),
         }
+    }
+
+    /// The first of `rows`, unless they are only part of a channel.
+    pub(crate) fn whole(&self, rows: Range<usize>) -> Result<usize, String> {
+        let name = brief(self.channels[rows.start].whole_name());
+        (rows == self.rows(rows.start))
+            .then_some(rows.start)
+            .ok_or_else(|| format!("`{name}` moves as a whole; send all its numbers"))
+    }
+
+    pub fn cue(&self, name: &str) -> Result<usize, String> {
+        let names = || self.cues.iter().map(|cue| &cue.name);
+        names().position(|own| own == name).ok_or_else(|| unknown("cue", name, names()))
     }
 
     pub fn marker_input(&self, [red, green, blue, alpha]: [u8; 4]) -> Result<(usize, ChannelInput), String> {

@@ -1,6 +1,6 @@
 //! Commands as JSON.
 
-use super::{Command, finite, verbs, wait, words};
+use super::{Command, finite, play, verbs, wait, words};
 use crate::{
     channel::DriveRequest,
     error::{brief, nearest, unknown},
@@ -53,14 +53,18 @@ fn command(fields: &mut Fields) -> Result<Command, String> {
     Ok(match verb.as_str() {
         "send" => Command::Send {
             channel: fields.channel()?,
-            value: finite("`value`", fields.required("value")?)?,
+            value: fields.required("value")?,
             drive: DriveRequest {
                 op: fields.optional("op")?,
                 rate: fields.number("rate")?,
                 max_speed: fields.number("max_speed")?,
-                from: fields.number("from")?,
+                over: fields.number("over")?,
+                ease: fields.optional("ease")?,
+                from: fields.optional("from")?,
             },
         },
+        "play" => play(fields.required("cue")?, fields.number("at")?.unwrap_or_default())?,
+        "stop" => Command::Stop(fields.required("cue")?),
         "set" => {
             let text = |value: Value| value.as_str().map_or_else(|| value.to_string(), String::from);
             let values = fields.required::<Map<String, Value>>("params")?.into_iter();

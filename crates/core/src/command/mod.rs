@@ -3,13 +3,20 @@
 mod json;
 mod words;
 
-use crate::{channel::DriveRequest, limits, outputs::from_home};
+use crate::{
+    channel::{DriveRequest, request::check_seconds},
+    limits,
+    outputs::from_home,
+    spec::Numbers,
+};
 use serde_json::{Map, Value};
 use std::path::PathBuf;
 
 /// Each with the arguments that it takes.
-const VERBS: [(&str, &str); 20] = [
-    ("send", "CHANNEL VALUE [OP [RATE [MAX_SPEED]]] [from VALUE]"),
+const VERBS: [(&str, &str); 22] = [
+    ("send", "CHANNEL VALUE [OP [RATE [MAX_SPEED]]] [over SECONDS] [ease NAME] [from VALUE]"),
+    ("play", "CUE [at SECONDS]"),
+    ("stop", "CUE"),
     ("set", "PASS.PARAM VALUE"),
     ("marker", "R G B A"),
     ("pixel", "TARGET X Y R G B A` or `pixel clear"),
@@ -39,9 +46,12 @@ pub(crate) fn verbs() -> impl Iterator<Item = &'static str> {
 pub enum Command {
     Send {
         channel: String,
-        value: f64,
+        value: Numbers,
         drive: DriveRequest,
     },
+    /// A cue, and the seconds that it is to have played already.
+    Play(String, f64),
+    Stop(String),
     /// Parameters by their names, which are replaced in one step.
     Set(Vec<(String, Vec<f64>)>),
     Marker([u8; 4]),
@@ -122,6 +132,10 @@ pub fn finite(what: &str, value: f64) -> Result<f64, String> {
     } else {
         Err(format!("{what} must be a finite 32-bit float, not {value:?}"))
     }
+}
+
+pub(crate) fn play(cue: String, seconds: f64) -> Result<Command, String> {
+    Ok(Command::Play(cue, check_seconds("at", seconds).map_err(|(_, cause)| cause)?))
 }
 
 fn wait(seconds: f64) -> Result<Command, String> {

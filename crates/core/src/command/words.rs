@@ -1,7 +1,11 @@
 //! Commands as words.
 
-use super::{Command, VERBS, finite, wait};
-use crate::{channel::DriveRequest, error::brief};
+use super::{Command, VERBS, finite, play, wait};
+use crate::{
+    channel::DriveRequest,
+    error::brief,
+    spec::{Numbers, colour},
+};
 
 pub fn parse(line: &str) -> Result<Command, String> {
     let line = line.strip_prefix('/').unwrap_or(line);
@@ -10,9 +14,16 @@ pub fn parse(line: &str) -> Result<Command, String> {
     let words: Vec<&str> = rest.split_whitespace().collect();
     let text = || rest.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(rest);
     match (verb.as_str(), &words[..]) {
-        ("send", [channel, value, rest @ ..]) => {
-            Ok(Command::Send { channel: (*channel).into(), value: number("the value", value)?, drive: drive(rest)? })
+        ("send", [channel, _, ..]) => {
+            // A list may have spaces at its commas and brackets. Elsewhere a number is the operation's.
+            let words = &words[1..];
+            let joins = |pair: &[&str]| pair[0].ends_with([',', '[']) || pair[1].starts_with([',', ']']);
+            let (value, rest) = words.split_at(1 + words.windows(2).take_while(|pair| joins(pair)).count());
+            Ok(Command::Send { channel: (*channel).into(), value: numbers("the value", value)?, drive: drive(rest)? })
         }
+        ("play", [cue]) => play((*cue).into(), 0.0),
+        ("play", [cue, at, seconds]) if at.eq_ignore_ascii_case("at") => play((*cue).into(), number("`at`", seconds)?),
+        ("stop", [cue]) => Ok(Command::Stop((*cue).into())),
         ("set", [_, _, ..]) => {
             // A pass's name may have spaces.
             let name_end = rest.find('.').and_then(|dot| Some(dot + rest[dot..].find(char::is_whitespace)?));
@@ -55,36 +66,44 @@ fn usage(verb: &str) -> Option<String> {
 }
 
 fn drive(words: &[&str]) -> Result<DriveRequest, String> {
-    let is_from = |word: &&str| word.eq_ignore_ascii_case("from");
-    let (motion, from) = match words {
-        [motion @ .., keyword, value] if is_from(keyword) => (motion, Some(number("`from`", value)?)),
-        _ => (words, None),
-    };
-    if motion.len() > 3 || motion.iter().any(is_from) {
-        return Err(usage("send").unwrap_or_default());
-    }
-    Ok(DriveRequest {
+    let is_key = |word: &str| ["over", "ease", "from"].iter().any(|key| key.eq_ignore_ascii_case(word));
+    let (motion, keyed) = words.split_at(words.iter().position(|word| is_key(word)).unwrap_or(words.len()));
+    let mut request = DriveRequest {
         op: motion.first().map(|op| op.parse()).transpose()?,
         rate: motion.get(1).map(|rate| number("the rate", rate)).transpose()?,
         max_speed: motion.get(2).map(|cap| number("`max_speed`", cap)).transpose()?,
-        from,
-    })
+        ..DriveRequest::default()
+    };
+    let mut is_wrong = motion.len() > 3;
+    for clause in keyed.chunk_by(|_, next| !is_key(next)) {
+        is_wrong |= match (&*clause[0].to_ascii_lowercase(), &clause[1..]) {
+            ("over", [seconds]) => request.over.replace(number("`over`", seconds)?).is_some(),
+            ("ease", words @ [_, ..]) => request.ease.replace(words.join(" ").parse()?).is_some(),
+            ("from", words @ [first, others @ ..]) if others.is_empty() || first.contains([',', '[']) => {
+                request.from.replace(numbers("`from`", words)?).is_some()
+            }
+            _ => true,
+        };
+    }
+    if is_wrong { Err(usage("send").unwrap_or_default()) } else { Ok(request) }
+}
+
+fn items(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| c.is_whitespace() || matches!(c, ',' | '[' | ']')).filter(|word| !word.is_empty())
+}
+
+fn numbers(what: &str, words: &[&str]) -> Result<Numbers, String> {
+    let text = words.join(" ");
+    Numbers::new(&colour(&text).unwrap_or_else(|| items(&text).map(|word| number(what, word)).collect())?)
 }
 
 /// Numbers with commas or spaces between them, and perhaps in brackets; `true` or `false`; or `#rrggbb` or `#rrggbbaa`.
 pub fn components(text: &str) -> Result<Vec<f64>, String> {
-    if let Some(digits) = text.trim().strip_prefix('#') {
-        let is_colour = matches!(digits.len(), 6 | 8) && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
-        let colour = u32::from_str_radix(digits, 16).ok().filter(|_| is_colour);
-        let colour = colour.ok_or_else(|| format!("a colour is #rrggbb or #rrggbbaa, not `#{}`", brief(digits)))?;
-        return Ok(colour.to_be_bytes()[4 - digits.len() / 2..].iter().map(|&byte| f64::from(byte) / 255.0).collect());
-    }
-    let words = text.split(|c: char| c.is_whitespace() || matches!(c, ',' | '[' | ']')).filter(|word| !word.is_empty());
     let component = |word: &str| match word.to_ascii_lowercase().parse::<bool>() {
         Ok(flag) => Ok(flag.into()),
         Err(_) => number("the value", word),
     };
-    words.map(component).collect()
+    colour(text).unwrap_or_else(|| items(text).map(component).collect())
 }
 
 fn number(what: &str, text: &str) -> Result<f64, String> {

@@ -8,7 +8,7 @@ pub use pipeline_state::{ParamValues, PipelineState};
 
 use crate::{
     camera::Camera,
-    channel::{ChannelInput, ChannelStates, ChannelUpdate, Motion, Reading},
+    channel::{ChannelInput, ChannelStates, ChannelUpdate, Reading, saved::SavedState},
     command::Outcome,
     graph::{Graph, LiveValue, WorldFrame},
     limits,
@@ -96,7 +96,7 @@ pub struct ControlState {
     /// A pipeline that is still being compiled. Commands go to both, so that none is lost whichever way that ends.
     incoming: Option<PipelineState>,
     /// `Some` until a first pipeline has been read: the state that was restored for it.
-    pub(crate) unclaimed: Option<Vec<(String, Motion)>>,
+    pub(crate) unclaimed: Option<SavedState>,
     pub clock: Clock,
     pub overrides: Overrides,
     pub frames: u64,
@@ -122,7 +122,7 @@ impl ControlState {
     /// Commands go to `graph` from now on, while frames go on with the one that they have.
     pub(crate) fn announce(&mut self, graph: &Arc<Graph>) {
         self.incoming.get_or_insert_with(|| self.drawn.clone()).switch_to(graph);
-        self.unclaimed.take().inspect(|motions| self.restore(motions));
+        self.unclaimed.take().inspect(|saved| self.restore(saved));
     }
 
     /// Frames draw what was announced from now on.
@@ -147,9 +147,35 @@ impl ControlState {
     }
 
     pub fn send(&mut self, index: usize, input: ChannelInput) {
+        self.send_all(index, &[input]);
+    }
+
+    /// `inputs` are for the entries from `index` on.
+    pub fn send_all(&mut self, index: usize, inputs: &[ChannelInput]) {
         let now = self.clock.now();
         let take = if self.clock.timing == Timing::Host { ChannelStates::hold } else { ChannelStates::send };
-        self.change_channel(index, |channels, index| take(channels, index, now, input));
+        self.change_channel(index, |channels, index| take(channels, index, now, inputs));
+    }
+
+    /// Starts a cue as if `seconds` ago, or with `None` stops it.
+    pub fn play(&mut self, name: &str, seconds: Option<f64>) -> Result<(), String> {
+        self.newest().graph.channels.cue(name)?;
+        let (now, holds) = (self.clock.now(), self.clock.timing == Timing::Host);
+        for PipelineState { graph, channels, .. } in self.both() {
+            match (graph.channels.cue(name), seconds) {
+                (Ok(cue), Some(seconds)) => channels.play(cue, seconds, now, holds),
+                (Ok(cue), None) => channels.stop(cue, now),
+                (Err(_), _) => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// The newest pipeline's channels, with every step of a cue that is due by now; and the time.
+    pub fn channels_now(&mut self) -> (&ChannelStates, f64) {
+        let now = self.clock.now();
+        self.both().for_each(|pipeline| pipeline.channels.run_cues(now));
+        (&self.newest().channels, now)
     }
 
     /// See [`ChannelStates::put`].
@@ -158,19 +184,19 @@ impl ControlState {
     }
 
     pub fn reset_channels(&mut self) {
-        self.restore(&[]);
+        self.restore(&SavedState::default());
     }
 
-    pub(crate) fn restore(&mut self, motions: &[(String, Motion)]) {
-        self.both().for_each(|pipeline| pipeline.channels.restore(motions));
-        self.unclaimed.iter_mut().for_each(|kept| *kept = motions.into());
+    pub(crate) fn restore(&mut self, saved: &SavedState) {
+        self.both().for_each(|pipeline| pipeline.channels.restore(saved));
+        self.unclaimed.iter_mut().for_each(|kept| *kept = saved.clone());
     }
 
-    /// By the channels' names, to be saved.
-    pub(crate) fn motions(&self) -> Vec<(String, Motion)> {
-        let PipelineState { graph, channels, .. } = self.newest();
-        let names = graph.channels.channels.iter().map(|channel| channel.name.clone());
-        self.unclaimed.clone().unwrap_or_else(|| names.zip(channels.motions(self.clock.now())).collect())
+    pub(crate) fn save(&mut self) -> SavedState {
+        self.unclaimed.clone().unwrap_or_else(|| {
+            let (channels, now) = self.channels_now();
+            channels.save(now)
+        })
     }
 
     pub(crate) fn set(&mut self, params: &[(String, Vec<f64>)]) -> Result<(), String> {
@@ -189,8 +215,9 @@ impl ControlState {
         (self.clock.timing != Timing::Host || self.has_stepped()).then(|| self.clock.now())
     }
 
-    pub fn read(&self, index: usize) -> Reading {
-        self.newest().channels.read(index, self.clock.now())
+    pub fn read(&mut self, index: usize) -> Reading {
+        let (channels, now) = self.channels_now();
+        channels.read(index, now)
     }
 
     pub(crate) fn draw_pixel(&mut self, layer: String, place: [u32; 2], colour: [u8; 4]) -> Result<(), String> {

@@ -28,7 +28,7 @@ pub fn hint(message: &str, name: &str, text: &str, channels: &ChannelTable) -> O
         let given = tokens::module_declarations(&tokens).map(|(_, name)| name);
         let names =
             own.chain(given).map(|token| token.text).chain(naga::keywords::wgsl::BUILTIN_IDENTIFIERS.iter().copied());
-        let rows = channels.channels.iter().map(|channel| format!("CHANNEL_{}", channel.name.to_uppercase()));
+        let rows = channels.wholes().map(|(name, _)| format!("CHANNEL_{}", name.to_uppercase()));
         names.map(String::from).chain(rows).collect()
     };
     let known = known.into_iter().filter(|known| known != name && !known.to_lowercase().starts_with("postfx"));

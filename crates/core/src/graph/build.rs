@@ -58,7 +58,7 @@ pub fn build(json: &Json, assets: &mut Assets, glsl: Option<GlslFrontEnd>) -> Re
     builder.graph.gates = builder.gates.into_iter().collect();
     builder.graph.mark_feedback();
     builder.tables.add_to(&mut builder.graph);
-    builder.graph.lints = builder.linter.finish(&spec, json, &scope.accesses);
+    builder.graph.lints = builder.linter.finish(&spec, json, &scope.accesses, &builder.graph.channels);
     builder.graph.lints.warnings.extend(builder.library.warnings.each());
     builder.graph.choose_mutable(spec.mutable.as_deref(), json.key("mutable"))?;
     builder.graph.targets = scope.targets.into_iter().map(|(name, target)| (name, target.latest.version)).collect();

@@ -1,6 +1,6 @@
 //! Says what to write, where a pass has the right thing in the wrong place or form.
 
-use super::{lint::from_bytes, params::Sources};
+use super::params::Sources;
 use crate::{
     effect::Effect,
     error::{Diagnostics, brief, nearest},
@@ -44,23 +44,17 @@ pub fn is_file(name: &str) -> bool {
 pub fn text_for_a_number(text: &str, kind: ParamType, Sources { channels, outer }: &Sources) -> String {
     let text = brief(text);
     let is_number = |text: &str| text.trim().parse().ok().filter(|number: &f64| number.is_finite());
-    let channel = nearest(text, channels.channels.iter().map(|channel| &channel.name));
+    let channel = nearest(text, channels.wholes().map(|(name, _)| name));
     let fix = if is_number(text).is_some() || ["true", "false"].contains(&text) {
         "leave out the quotes".into()
     } else if let Some(percent) = text.strip_suffix('%').and_then(is_number) {
         format!("write {}", percent / 100.0)
     } else if outer.contains_key(text) {
         format!("to hand on that parameter, write `{{ \"param\": \"{text}\" }}`")
-    } else if kind.width() > 2 && channels.find(text).is_none() {
-        format!("write a list, such as {}", hex_colour(text).as_deref().unwrap_or("[1, 0.5, 0] for orange"))
+    } else if kind.width() > 2 && channels.by_name(text).is_err() {
+        "write a list or a colour, such as [1, 0.5, 0] or \"#ff8000\" for orange".into()
     } else {
-        format!("to follow a channel, write `{{ \"channel\": \"{}\" }}`", channel.map_or(text, String::as_str))
+        format!("to follow a channel, write `{{ \"channel\": \"{}\" }}`", channel.unwrap_or(text))
     };
     format!("expected a number, true or false, found string \"{text}\"; {fix}")
-}
-
-fn hex_colour(text: &str) -> Option<String> {
-    let digits = text.trim_start_matches('#');
-    let bytes = u32::from_str_radix(digits, 16).ok().filter(|_| digits.len() == 6)?.to_be_bytes().map(f64::from);
-    from_bytes(&bytes[1..])
 }

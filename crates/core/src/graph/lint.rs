@@ -7,10 +7,11 @@ use crate::{
     effect::{Effect, Param},
     error::{Diagnostics, Error, Span},
     json::Json,
-    spec::{Blend, ChannelSpec, InputSpec, Op, OrObject, PassSpec, PipelineSpec, Read, SampledSpec, TargetSpec},
+    spec::{Blend, InputSpec, Op, OrObject, PassSpec, PipelineSpec, Read, SampledSpec, TargetSpec},
 };
 use indexmap::IndexMap;
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 type Targets = IndexMap<String, TargetSpec>;
 
@@ -179,12 +180,12 @@ impl Linter {
 
     fn motions(&mut self, spec: &PipelineSpec, json: &Json) {
         for (index, channel) in spec.channels.iter().enumerate() {
-            let at = json.item(index);
-            let ops = || channel.markers.iter().filter_map(|marker| marker.op).chain(channel.op);
-            let numbers = [channel.rate, channel.from, channel.max_speed];
+            let (at, own_op) = (json.item(index), channel.op.or(channel.over.map(|_| Op::Eased)));
+            let ops = || channel.markers.iter().filter_map(|marker| marker.op).chain(own_op);
+            let numbers = [channel.rate, channel.from.map(|from| from[0]), channel.max_speed];
             let own = (at, ops().next().is_some(), ops().any(Op::accelerates), numbers);
             let markers = channel.markers.iter().enumerate().map(|(number, marker)| {
-                let op = marker.op.or(channel.op);
+                let op = marker.op.or(own_op);
                 let numbers = [marker.rate, marker.from, marker.max_speed];
                 (at.key("markers").item(number), op.is_some(), op.is_some_and(Op::accelerates), numbers)
             });
@@ -204,16 +205,16 @@ impl Linter {
         }
     }
 
-    pub fn finish(mut self, spec: &PipelineSpec, json: &Json, passes: &[PassAccess]) -> Lints {
+    pub fn finish(mut self, spec: &PipelineSpec, json: &Json, passes: &[PassAccess], table: &ChannelTable) -> Lints {
         let host_layers: Vec<_> = STANDARD_LAYERS.into_iter().chain(spec.markers_from.as_deref()).collect();
         self.targets(passes, &spec.targets, json.key("targets"), &host_layers);
         let list = json.key("channels");
         self.motions(spec, list);
         // With no passes, the channels are there for a scene or a host.
         let can_tell = !self.may_read_any_channel && !passes.is_empty();
-        let unread =
-            spec.channels.iter().enumerate().filter(|(index, _)| can_tell && !self.read_channels.contains(index));
-        let unread = unread.map(|(index, ChannelSpec { name, .. })| {
+        let is_read = |rows: &Range<usize>| rows.clone().any(|row| self.read_channels.contains(&row));
+        let unread = table.wholes().enumerate().filter(|(_, (_, rows))| can_tell && !is_read(rows));
+        let unread = unread.map(|(index, (name, _))| {
             let fix = format!("give a parameter the value `{{ \"channel\": \"{name}\" }}`");
             let warning = list.item(index).key("name").error(format!("no pass reads the channel `{name}`; {fix}"));
             (format!("CHANNEL_{}", name.to_uppercase()), warning)

@@ -7,7 +7,7 @@ use crate::{
     error::{Diagnostics, Result, check_count, unknown},
     json::Json,
     limits,
-    spec::{BindingSpec, Constant, Literal, OneOrMany, OrObject, ParamType, PassSpec, Read},
+    spec::{BindingSpec, Constant, Literal, OneOrMany, OrObject, ParamType, PassSpec, Read, colour},
 };
 use indexmap::IndexMap;
 use std::sync::Arc;
@@ -44,6 +44,9 @@ fn components(value: &ValueSpec, kind: ParamType, at: &Json, sources: &Sources) 
         let at = if at.is_list() { at.item(index) } else { at };
         match part {
             OrObject::Short(Constant::Literal(literal)) => components.push(Scalar::Constant(literal.number())),
+            OrObject::Short(Constant::Text(text)) if let Some(colour) = colour(text) => {
+                components.extend(colour.map_err(|cause| at.error(cause))?.into_iter().map(Scalar::Constant));
+            }
             OrObject::Short(Constant::Text(text)) => {
                 let kind = if value.as_slice().len() > 1 { ParamType::Float } else { kind };
                 return Err(at.error(hints::text_for_a_number(text, kind, sources)));
@@ -57,8 +60,8 @@ fn components(value: &ValueSpec, kind: ParamType, at: &Json, sources: &Sources) 
 fn binding(spec: &BindingSpec, at: &Json, Sources { channels, outer }: &Sources) -> Result<Vec<Scalar>> {
     let followed = match (&spec.channel, &spec.param, spec.read) {
         (Some(name), None, read) => {
-            let index = channels.by_name(name).map_err(|cause| at.key("channel").error(cause))?;
-            vec![Scalar::channel(index, read.unwrap_or(Read::Output))]
+            let rows = channels.by_name(name).map_err(|cause| at.key("channel").error(cause))?;
+            rows.map(|index| Scalar::channel(index, read.unwrap_or(Read::Output))).collect()
         }
         (None, Some(name), None) => outer_param(name, at.key("param"), outer)?.clone(),
         (None, Some(_), Some(_)) => return Err(at.key_error("read", "`read` goes with `channel`")),

@@ -112,7 +112,7 @@ impl Controller {
         let controller = Self::new(stand_in_for(source)?, Timing::Host);
         controller.0.early.begin();
         controller.0.pipeline.write().stand_in = StandIn::Waiting;
-        controller.0.state.lock().unclaimed = Some(Vec::new());
+        controller.0.state.lock().unclaimed = Some(Default::default());
         Ok(controller)
     }
 

@@ -14,12 +14,13 @@ use crate::{
     error::{Error, ErrorKind, Result, brief, unknown},
     graph::Graph,
     pipeline::Pipeline,
+    spec::Numbers,
     stats::Stats,
 };
 use early::EarlyCommands;
 use indexmap::IndexMap;
 use parking_lot::{MappedRwLockReadGuard, Mutex, RwLock, RwLockReadGuard};
-use serde_json::{Map, json};
+use serde_json::{Map, Value, json};
 use std::sync::Arc;
 
 /// Steers one renderer. Clone it and use it from any thread: no call waits for a frame.
@@ -58,7 +59,23 @@ impl Controller {
 
     /// Gives a channel a new target, and a way to move there.
     pub fn send_with(&self, channel: &str, target: f64, motion: Motion) -> Result<(), Error> {
+        self.send_vector(channel, &[target], motion)
+    }
+
+    /// As [`send_with`](Self::send_with), for a channel of several numbers. It moves along a straight line.
+    pub fn send_vector(&self, channel: &str, target: &[f64], motion: Motion) -> Result<(), Error> {
         self.drive(channel, target, motion.0).map_err(|cause| ErrorKind::Argument.error(cause))
+    }
+
+    /// Starts a cue, or starts it again, as if it had been started `at` seconds ago.
+    pub fn play(&self, cue: &str, at: f64) -> Result<(), Error> {
+        let done = command::play(cue.into(), at).and_then(|command| self.run(command));
+        done.map(drop).map_err(|cause| ErrorKind::Argument.error(cause))
+    }
+
+    /// Drops the steps of a cue that have not begun.
+    pub fn stop(&self, cue: &str) -> Result<(), Error> {
+        self.run(Command::Stop(cue.into())).map(drop).map_err(|cause| ErrorKind::Argument.error(cause))
     }
 
     /// Replaces the constant parameter `PASS.PARAM` from the next frame on, with a number for each of its components.
@@ -80,30 +97,35 @@ impl Controller {
         done.map(drop).map_err(|cause| ErrorKind::Argument.error(cause))
     }
 
-    /// The names of the channels, from row 1 on.
+    /// The names of the channels, as the file lists them.
     pub fn channels(&self) -> Vec<String> {
         self.0.early.wait();
         self.pipeline().channels().map(String::from).collect()
     }
 
-    /// A channel at the last frame's time, with every input so far.
+    /// A channel at the last frame's time, with every input so far. Of a channel of several numbers, name one, as in
+    /// `tint.x` to `tint.w`.
     pub fn get(&self, channel: &str) -> Result<Reading, Error> {
-        self.read(channel).map_err(|cause| ErrorKind::Argument.error(cause))
+        let one = self.read(channel).and_then(|readings| match readings[..] {
+            [one] => Ok(one),
+            _ => Err(format!("`{0}` has several numbers; name one, as in `{0}.x`", brief(channel))),
+        });
+        one.map_err(|cause| ErrorKind::Argument.error(cause))
     }
 
-    /// Every channel's motion as text, for [`restore_state`](Self::restore_state) in this or any later version.
+    /// Every channel's motion and every cue that plays, as text, for [`restore_state`](Self::restore_state) in this or any later version.
     pub fn save_state(&self) -> String {
         self.0.early.wait();
-        let motions = self.0.state.lock().motions();
-        saved::write(motions)
+        let state = self.0.state.lock().save();
+        saved::write(state)
     }
 
     /// The channels go on from the next frame as if no time had passed since they were saved. They are matched
     /// by name, and one that was not saved starts afresh. After an error nothing has changed.
     pub fn restore_state(&self, saved: &str) -> Result<(), Error> {
-        let motions = saved::read(saved)?;
+        let state = saved::read(saved)?;
         _ = self.0.early.run(self, move |own| {
-            own.0.state.lock().restore(&motions);
+            own.0.state.lock().restore(&state);
             Ok(Map::new())
         });
         Ok(())
@@ -154,9 +176,17 @@ impl Controller {
     pub fn run(&self, command: Command) -> Outcome {
         use Command::*;
         match command {
-            Send { .. } | Set(_) | Marker(_) | Other(_) | Pixel { .. } | ClearPixels | Mute(_) | Unmute(_) | Reset => {
-                self.0.early.run(self, move |own| own.run_now(command))
-            }
+            Send { .. }
+            | Play(..)
+            | Stop(_)
+            | Set(_)
+            | Marker(_)
+            | Other(_)
+            | Pixel { .. }
+            | ClearPixels
+            | Mute(_)
+            | Unmute(_)
+            | Reset => self.0.early.run(self, move |own| own.run_now(command)),
             _ => self.run_now(command),
         }
     }
@@ -166,10 +196,12 @@ impl Controller {
         match command {
             Command::Send { channel, value, drive } => {
                 let pipeline = self.newest();
-                let index = pipeline.graph.channels.by_name_or_row(&channel)?;
-                let input = pipeline.graph.channels.channels[index].input(value, drive)?;
-                state().send(index, input);
+                let table = &pipeline.graph.channels;
+                let first = table.whole(table.by_name_or_row(&channel)?)?;
+                state().send_all(first, &table.inputs(first, &value, drive)?);
             }
+            Command::Play(cue, seconds) => state().play(&cue, Some(seconds))?,
+            Command::Stop(cue) => state().play(&cue, None)?,
             Command::Set(params) => state().set(&params)?,
             Command::Marker(colour) => {
                 let pipeline = self.newest();
@@ -190,7 +222,7 @@ impl Controller {
                 state().draw_pixel(target.into(), place, colour)?;
             }
             Command::ClearPixels => state().overrides.pixels = Arc::default(),
-            Command::Get(channel) => return command::fields(self.read(&channel)?),
+            Command::Get(channel) => return command::fields(as_json(&self.read(&channel)?)),
             Command::List => return self.list(),
             Command::Status => return self.status(),
             Command::Mute(name) => {
@@ -220,40 +252,47 @@ impl Controller {
         Ok(Map::new())
     }
 
-    pub fn drive(&self, channel: &str, target: f64, drive: DriveRequest) -> Result<(), String> {
-        for (what, number) in [("the rate", drive.rate), ("`max_speed`", drive.max_speed), ("`from`", drive.from)] {
+    pub fn drive(&self, channel: &str, target: &[f64], drive: DriveRequest) -> Result<(), String> {
+        let from = drive.from.map(|from| from[0]);
+        for (what, number) in [("the rate", drive.rate), ("`max_speed`", drive.max_speed), ("`from`", from)] {
             number.map(|number| command::finite(what, number)).transpose()?;
         }
-        let value = command::finite("the value", target)?;
-        self.run(Command::Send { channel: channel.into(), value, drive }).map(drop)
+        self.run(Command::Send { channel: channel.into(), value: Numbers::new(target)?, drive }).map(drop)
     }
 
-    fn read(&self, channel: &str) -> Result<Reading, String> {
+    fn read(&self, channel: &str) -> Result<Vec<Reading>, String> {
         self.0.early.wait();
-        let pipeline = self.newest();
-        let index = pipeline.graph.channels.by_name_or_row(channel)?;
-        Ok(self.0.state.lock().read(index))
+        let (pipeline, mut state) = (self.newest(), self.0.state.lock());
+        let (rows, (channels, now)) = (pipeline.graph.channels.by_name_or_row(channel)?, state.channels_now());
+        Ok(rows.map(|index| channels.read(index, now)).collect())
     }
 
     fn list(&self) -> Outcome {
         self.0.early.wait();
-        let (pipeline, readings): (_, Vec<_>) = {
-            let (pipeline, state) = (self.newest(), self.0.state.lock());
-            (pipeline.clone(), state.newest().channels.read_all(state.clock.now()).collect())
+        let (table, readings): (_, Vec<_>) = {
+            let (pipeline, mut state) = (self.newest(), self.0.state.lock());
+            let (channels, now) = state.channels_now();
+            (pipeline.graph.channels.clone(), channels.read_all(now).collect())
         };
-        command::fields(json!({ "channels": pipeline.channels().zip(readings).collect::<IndexMap<_, _>>() }))
+        let channels = table.wholes().map(|(name, rows)| (name, as_json(&readings[rows])));
+        command::fields(json!({ "channels": channels.collect::<IndexMap<_, _>>() }))
     }
 
     fn status(&self) -> Outcome {
-        let (time, frames, muted) = {
-            let state = self.0.state.lock();
-            (state.clock.now(), state.frames, state.overrides.muted.clone())
+        let (time, frames, muted, playing) = {
+            let mut state = self.0.state.lock();
+            let table = state.newest().graph.channels.clone();
+            let (channels, time) = state.channels_now();
+            let playing = channels.playing(time).map(|(cue, seconds)| (table.cues[cue].name.clone(), seconds.into()));
+            let playing = Map::from_iter(playing);
+            (time, state.frames, state.overrides.muted.clone(), playing)
         };
         let (Pipeline { source, graph, .. }, error) =
             (self.pipeline(), self.0.load_error.lock().as_ref().map(Error::to_string));
         let path = source.path.display().to_string();
         let fields = json!({ "pipeline": path, "time": time, "frames": frames, "muted": *muted, "load_error": error });
         let mut fields = command::fields(fields)?;
+        fields.insert("playing".into(), playing.into());
         fields.insert("loading".into(), self.is_loading().into());
         fields.insert("depth_stages".into(), json!(graph.stages_that_read_depth()));
         fields.extend(graph.imported.iter().map(|imported| ("using".into(), imported.description.clone().into())));
@@ -261,6 +300,15 @@ impl Controller {
         fields.extend(command::fields(self.0.stats.lock().clone())?);
         Ok(fields)
     }
+}
+
+/// For several readings, each field that can differ between them is a list.
+fn as_json(readings: &[Reading]) -> Value {
+    let mut fields = json!(readings[0]);
+    for key in ["target", "acceleration", "speed", "output"].into_iter().filter(|_| readings.len() > 1) {
+        fields[key] = readings.iter().map(|reading| json!(reading)[key].take()).collect();
+    }
+    fields
 }
 
 fn import_notice(graph: &Graph) -> Option<String> {

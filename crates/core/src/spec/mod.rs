@@ -1,14 +1,18 @@
 //! The files that users write, as plain data. The doc comments here are the JSON Schema's text.
 
+mod ease;
 mod effect;
 mod either;
 mod format;
+mod numbers;
 mod op;
 mod pipeline;
 
+pub use ease::Ease;
 pub use effect::*;
 pub use either::*;
 pub use format::Format;
+pub use numbers::{COLOUR_PATTERN, Numbers, colour};
 pub use op::Op;
 pub use pipeline::*;
 

@@ -15,11 +15,13 @@ pub enum Op {
     LinearWrap,
     Accelerated,
     AcceleratedWrap,
+    Eased,
 }
 
 impl Op {
-    pub const ALL: [Self; 5] = [Self::Set, Self::Linear, Self::LinearWrap, Self::Accelerated, Self::AcceleratedWrap];
-    const NAMES: [&str; 5] = ["set", "linear", "linear_wrap", "accelerated", "accelerated_wrap"];
+    pub const ALL: [Self; 6] =
+        [Self::Set, Self::Linear, Self::LinearWrap, Self::Accelerated, Self::AcceleratedWrap, Self::Eased];
+    const NAMES: [&str; 6] = ["set", "linear", "linear_wrap", "accelerated", "accelerated_wrap", "eased"];
 
     pub fn name(self) -> &'static str {
         Self::NAMES[self as usize]

@@ -1,4 +1,4 @@
-use super::{Format, OneOrMany, Op, OrObject};
+use super::{COLOUR_PATTERN, Ease, Format, Numbers, OneOrMany, Op, OrObject};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -19,6 +19,9 @@ pub struct PipelineSpec {
     /// Numbers that commands steer. The first is row 1 of the data texture.
     #[serde(default)]
     pub channels: Vec<ChannelSpec>,
+    /// Sequences of commands that `play` starts, by name. Each is a list of steps, or an object.
+    #[serde(default)]
+    pub cues: IndexMap<String, OrObject<Vec<StepSpec>, CueSpec>>,
     /// The red byte of every marker: 254 by default.
     pub marker_red: Option<u8>,
     /// The host's target in which marker pixels arrive.
@@ -47,11 +50,15 @@ pub struct ChannelSpec {
     pub rate: Option<f64>,
     /// Caps the speed of the accelerated operations.
     pub max_speed: Option<f64>,
+    /// Arrives in exactly so many seconds, in place of an `op`.
+    pub over: Option<f64>,
+    /// The curve that goes with `over`: `linear` by default.
+    pub ease: Option<Ease>,
     /// Every input first jumps here: a flash.
-    pub from: Option<f64>,
-    /// The value before the first input.
+    pub from: Option<Numbers>,
+    /// The value before the first input. A list or a colour makes it a channel of several numbers.
     #[serde(default)]
-    pub initial: f64,
+    pub initial: Numbers,
     /// The values that a marker's lowest and highest blue stand for: 0 and 1 by default.
     pub marker_range: Option<[f64; 2]>,
     /// The colours that steer this channel.
@@ -59,6 +66,36 @@ pub struct ChannelSpec {
     pub markers: Vec<MarkerSpec>,
     /// A score in the game that gives the channel its target.
     pub score: Option<ScoreSpec>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CueSpec {
+    pub steps: Vec<StepSpec>,
+    /// It starts again after so many seconds, until it is stopped.
+    #[serde(rename = "loop")]
+    pub period: Option<f64>,
+}
+
+/// One `send`, at a time within its cue. Its motion is the channel's unless it gives its own.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct StepSpec {
+    /// Seconds after the cue's start: 0 by default.
+    #[serde(default)]
+    pub at: f64,
+    pub channel: String,
+    /// The channel's new target.
+    pub value: Numbers,
+    /// Arrives in exactly so many seconds, in place of an `op`.
+    pub over: Option<f64>,
+    /// The curve that goes with `over`.
+    pub ease: Option<Ease>,
+    /// It first jumps here.
+    pub from: Option<Numbers>,
+    pub op: Option<Op>,
+    pub rate: Option<f64>,
+    pub max_speed: Option<f64>,
 }
 
 /// A scoreboard objective that a channel follows.
@@ -135,7 +172,6 @@ pub struct PassSpec {
     pub output: Option<String>,
     /// Values for the effect's parameters.
     #[serde(default)]
-    #[schemars(with = "IndexMap<String, OneOrMany<OrObject<Literal, BindingSpec>>>")]
     pub params: IndexMap<String, OneOrMany<OrObject<Constant, BindingSpec>>>,
     /// Constants that pick a compiled variant of the shader.
     #[serde(default)]
@@ -276,11 +312,12 @@ impl<'de> Deserialize<'de> for Literal {
     }
 }
 
-/// What a pass gives a parameter. Text is an error, which is reported once the parameter and the channels are known.
-#[derive(Clone, Debug)]
+// What a pass gives a parameter. Text other than a colour is an error, which is reported once the parameter is known.
+#[derive(Clone, Debug, JsonSchema)]
+#[schemars(untagged, inline)]
 pub enum Constant {
     Literal(Literal),
-    Text(String),
+    Text(#[schemars(extend("pattern" = COLOUR_PATTERN))] String),
 }
 
 impl<'de> Deserialize<'de> for Constant {

@@ -15,7 +15,7 @@ use postfx_core::{
     },
     codegen::any,
     graph::{Graph, STANDARD_LAYERS},
-    spec::Read,
+    spec::{Ease, Read},
 };
 use std::fmt::Write;
 
@@ -32,7 +32,9 @@ fn marker_pass(context: ExportContext, era: Version, data: Texture, markers: Tex
     let mut pass = PassWriter::bare(graph, era);
     pass.bind_as("previous", data);
     pass.bind_as("markers", markers);
-    pass.writer.declarations.extend([layout::WGSL, include_str!("shaders/signals.wgsl")]);
+    let is_eased = |channel: &Channel| channel.ease() != Ease::LINEAR;
+    let ease = if graph.channels.channels.iter().any(is_eased) { layout::EASE_WGSL } else { layout::NO_EASE_WGSL };
+    pass.writer.declarations.extend([layout::WGSL, ease, include_str!("shaders/signals.wgsl")]);
     let rows =
         [("CHANNELS", signals.channels), ("CLEAR_ROW", signals.clear_row()), ("CAMERA_ROW", signals.camera_row())];
     let constants = rows.into_iter().chain(signals.layout(era));
@@ -48,7 +50,7 @@ pub fn advance_channels(context @ ExportContext { graph, signals, .. }: ExportCo
         pass.writer.declarations,
         "const COLUMNS = {COLUMNS}; const MARKER_RED = {red}u; const HAS_LAYERS = {has_layers}; const NO_VALUE = {NO_VALUE};
         fn rule_of(row: i32, green: u32) -> Rule {{
-            var rule = Rule(0.0, vec2f(0.0, 1.0), vec4u(), vec4u()); switch row {{ {cases} default {{}} }} return rule;
+            var rule = Rule(0.0, vec2f(0.0, 1.0), vec4u(), vec4u(), vec4f()); switch row {{ {cases} default {{}} }} return rule;
         }}
         {}{}{}",
         include_str!("shaders/channels.wgsl"),
@@ -99,8 +101,9 @@ fn camera(signals: &Signals, era: Version) -> String {
 }
 
 fn rule(row: usize, channel: &Channel) -> String {
-    let texel = |Drive { op, rate, max_speed }, from: Option<f64>| {
-        let [origin, rate, max_speed] = [from.unwrap_or_default(), rate, max_speed].map(layout::word);
+    let texel = |drive: Drive, from: Option<f64>| {
+        let (op, origin, [rate, max_speed]) =
+            (drive.op, layout::word(from.unwrap_or_default()), layout::drive_words(drive));
         format!("vec4u({}u, {origin}u, {rate}u, {max_speed}u)", (op as u32) << 8 | u32::from(from.is_some()) << 1 | 1)
     };
     let own = channel.input(0.0, Default::default()).map_or("vec4u()".into(), |input| texel(input.drive, input.from));
@@ -110,7 +113,8 @@ fn rule(row: usize, channel: &Channel) -> String {
         format!("if green == {}u {{ rule.marker = {}; }} ", marker.green, texel(marker.drive, marker.from))
     });
     format!(
-        "case {row} {{ rule = Rule({initial}, vec2f({low}, {high}), {own}, vec4u()); {} }}\n",
+        "case {row} {{ rule = Rule({initial}, vec2f({low}, {high}), {own}, vec4u(), vec4f({})); {} }}\n",
+        channel.ease().curve().map(float).join(", "),
         markers.collect::<String>()
     )
 }

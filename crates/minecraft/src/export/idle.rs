@@ -28,7 +28,8 @@ pub fn ticks_needed(graph: &Graph) -> Option<i32> {
         return None;
     }
     let seconds = channels.iter().zip(graph.off_and_on()).filter_map(|(channel, ends)| {
-        let input = channel.input(0.0, Default::default()).ok().filter(|input| input.drive.rate > 0.0)?;
+        let input =
+            channel.input(0.0, Default::default()).ok().filter(|input| input.drive.rate + input.drive.over > 0.0)?;
         let way = ends.into_iter().chain(input.from).fold(1.0, |way: f64, end| way.max((end - channel.initial).abs()));
         Some(input.drive.duration(way))
     });

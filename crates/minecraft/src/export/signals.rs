@@ -49,6 +49,11 @@ impl Signals {
             camera: None,
             phases: table.rates.len(),
         };
+        if let Some(cue) = table.cues.first() {
+            return Err(format!("cannot export the cue `{}`: an export has no cues", cue.name).into());
+        } else if let Some((name, _)) = table.wholes().find(|(_, rows)| rows.len() > 1) {
+            return Err(format!("cannot export the channel `{name}`: in an export a channel is one number").into());
+        }
         if own.channels > limit {
             return Err(format!("cannot export {} channels: the limit is {limit}", own.channels).into());
         } else if graph.mutable.len() > limits::export::MUTES {

@@ -8,6 +8,8 @@ import static org.junit.Assert.assertTrue;
 import static postfx.test.Kit.assertContains;
 import static postfx.test.Kit.assertFails;
 
+import java.io.ByteArrayInputStream;
+import java.nio.charset.StandardCharsets;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.nio.charset.Charset;
@@ -61,6 +63,32 @@ public class SteeringTest {
         assertEquals(1 - 0.4 * 0.5 * 0.5 / 2, after(0.5, 0.75, Motion.ACCELERATED_WRAP.rate(0.4)).output(), EXACT);
         assertEquals(3, after(2, 100, Motion.ACCELERATED.maxSpeed(3).rate(10)).speed(), EXACT);
         assertEquals(0.9 - 0.25, after(1, 0, Motion.DEFAULT.from(0.9)).output(), EXACT);
+    }
+
+    @Test
+    public void anEasedMotionArrivesInItsTime() {
+        assertEquals(0.8 * 0.25 * 0.25, after(1, 0.8, Motion.over(4).ease("in_quad")).output(), EXACT);
+        assertEquals(0.8, after(0, 0.8, Motion.over(0)).output(), EXACT);
+        assertFails(Kind.INPUT, "in_quad", () -> fx.send("fade", 1, Motion.over(1).ease("in_qaud")));
+    }
+
+    @Test
+    public void aCuePlaysAndAColourIsSentWhole() {
+        String json = "{'channels': [{'name': 'tint', 'initial': [0, 0, 0]}], 'passes': [], 'cues': {'go': ["
+            + "{'channel': 'tint', 'value': [1, 2, 4], 'over': 2}, {'at': 3, 'channel': 'tint', 'value': '#000000'}]}}";
+        byte[] bytes = json.replace('\'', '"').getBytes(StandardCharsets.UTF_8);
+        try (Postfx own = Postfx.builder().pixels().assets("p.json", name -> new ByteArrayInputStream(bytes)).build()) {
+            own.play("go", 0.5);
+            Kit.draw(own, 0);
+            assertEquals(0.5, own.get("tint.y").output(), EXACT);
+            own.stop("go");
+            Kit.draw(own, 9);
+            assertEquals(4, own.get("tint.z").output(), EXACT);
+            own.send("tint", new double[] {7, 8, 9}, Motion.SET);
+            assertEquals(8, own.get("tint.y").output(), EXACT);
+            assertFails(Kind.INPUT, "3 numbers", () -> own.send("tint", 1));
+            assertFails(Kind.INPUT, "gone", () -> own.play("gone"));
+        }
     }
 
     @Test

@@ -18,6 +18,7 @@ struct Rule {
     // The motion of a signal, and that of the plain marker with a given green, each as the texel of a marker.
     own: vec4u,
     marker: vec4u,
+    curve: vec4f,
 }
 
 struct Signal {
@@ -153,12 +154,12 @@ fn inbox_of(row: i32, clock: Clock, forgets_the_word: bool, forgets_all: bool) -
 }
 
 // Decodes what `word.rs` encodes.
-fn take_signal(channel: Channel, now: Moment, own: vec4u, signal: Signal) -> Channel {
+fn take_signal(channel: Channel, now: Moment, own: vec4u, curve: vec4f, signal: Signal) -> Channel {
     let value = f32(signal.word >> 4u) * bitcast<f32>((127 - 25 + 3 * (signal.word & 14)) << 23u);
     // A resend fires no flash, and puts a channel that was wiped straight back.
     let is_resend = signal.is_resend;
     let flags = select(own.x, (own.x & ~HAS_FROM) | select(HAS_FROM, 0u, channel.seen), is_resend);
-    var next = take(channel, now, value, vec4u(flags, own.yzw), select(bitcast<f32>(own.y), value, is_resend));
+    var next = take(channel, now, value, vec4u(flags, own.yzw), select(bitcast<f32>(own.y), value, is_resend), curve);
     if is_resend && !channel.seen {
         next.started.seconds = (now.seconds + SECONDS_PERIOD - 600u) % SECONDS_PERIOD;
     }
@@ -193,13 +194,13 @@ fn row_word(column: i32, row: i32, now: Moment, clock: Clock) -> u32 {
     let has_no_value = inbox.update.word == NO_VALUE;
     var channel = stored(row);
     if !channel.seen || is_reset || scores_are_gone || is_stale || has_no_value {
-        channel = Channel(false, Anchor(rule.initial, Drive(OP_SET, 0.0, 0.0), rule.initial, 0.0, 0.0), now, now);
+        channel = Channel(false, Anchor(rule.initial, Drive(OP_SET, 0.0, 0.0, vec4f()), rule.initial, 0.0, 0.0), now, now);
     }
     if inbox.update.sequence >= 0 && !has_no_value {
-        channel = take_signal(channel, now, rule.own, inbox.update);
+        channel = take_signal(channel, now, rule.own, rule.curve, inbox.update);
     }
     if marker != 0u && (has_joined || marker != word(PIXEL_COLUMN, row)) {
-        channel = take_marker(channel, now, rule.marker, marker & 255u, rule.range);
+        channel = take_marker(channel, now, rule.marker, rule.curve, marker & 255u, rule.range);
     }
     let memory = u32(inbox.memory.last << 16u) | inbox.memory.time_left;
     let own = column_word(min(column, COLUMNS - 1), channel, now, rule.range, vec2u(marker, memory));

@@ -1,9 +1,9 @@
 // Reads what `marker_fragment.glsl` has drawn into `markers`. `previous` is a data texture.
 
-// A row's last columns: the plain marker that shows, what is remembered of signals, and the last word that was taken.
+// A row's own columns: the plain marker that shows, what is remembered of signals, and the last word that was taken.
 const PIXEL_COLUMN = 16;
 const MEMORY_COLUMN = 17;
-const WORD_COLUMN = 18;
+const WORD_COLUMN = 22;
 // In the camera's row.
 const SHOWS_COLUMN = 15;
 // Above a plain marker's green and blue: it shows as its own pixel, or as parts.

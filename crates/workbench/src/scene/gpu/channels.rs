@@ -16,7 +16,7 @@ pub fn write(shared: &SharedResources, SceneResources { scene, data, .. }: &Scen
         return;
     }
     let mut rows = vec![[[0; 4]; COLUMNS]; size(scene)[1] as usize];
-    for (index, name) in controller.pipeline().channels().enumerate() {
+    for (index, name) in controller.pipeline().graph.channels.channels.iter().map(|own| &own.name).enumerate() {
         let Ok(reading) = controller.get(name) else { continue };
         let named = scene.channel_names.iter().position(|known| known.eq_ignore_ascii_case(name));
         let numbered = Some(index + 1).filter(|&row| row < FIRST_NAMED_ROW);
