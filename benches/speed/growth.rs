@@ -73,7 +73,7 @@ fn print_sizes(folder: &Path) {
 fn print_passes(folder: &Path) {
     let counts = [10, 100, 1000];
     print_head("passes", &counts);
-    let kinds = [("fused", "brightness", "send on 1 set"), ("unfused", "zoom", "send on 1 set"), ("off", "zoom", "")];
+    let kinds = [("fused", "brightness", "send on 1 set"), ("warps", "zoom", "send on 1 set"), ("off", "zoom", "")];
     for (kind, effect, script) in kinds {
         let costs = counts.map(|count| {
             let pass = json!({ "effect": effect, "params": { "amount": { "channel": "on", "range": [0, 0.001] } } });

@@ -207,7 +207,7 @@ typedef struct PostfxMotion {
    */
   uint32_t has_from;
   /**
-   * `set`, `linear`, `linear_wrap`, `accelerated` or `accelerated_wrap`.
+   * `set`, `linear`, `linear_wrap`, `accelerated`, `accelerated_wrap` or `eased`.
    */
   const char *op;
   /**
@@ -222,6 +222,14 @@ typedef struct PostfxMotion {
    * See `has_from`.
    */
   double from;
+  /**
+   * The seconds in which it arrives, in place of an `op`.
+   */
+  double over;
+  /**
+   * The curve that goes with `over`: a name such as `out_cubic`, or four numbers as in CSS's `cubic-bezier`.
+   */
+  const char *ease;
 } PostfxMotion;
 
 /**
@@ -691,6 +699,25 @@ PostfxStatus postfx_send(const struct Postfx *instance,
                          const struct PostfxMotion *motion);
 
 /**
+ * As `postfx_send`, for a channel of `count` numbers. A motion's `from` counts for each.
+ */
+PostfxStatus postfx_send_vector(const struct Postfx *instance,
+                                const char *channel,
+                                const double *target,
+                                size_t count,
+                                const struct PostfxMotion *motion);
+
+/**
+ * Starts a cue, or starts it again, as if `at` seconds before the next frame's time, from any thread.
+ */
+PostfxStatus postfx_play(const struct Postfx *instance, const char *cue, double at);
+
+/**
+ * Drops the steps of a cue that have not begun, from any thread.
+ */
+PostfxStatus postfx_stop(const struct Postfx *instance, const char *cue);
+
+/**
  * Replaces constant parameters from the next frame on, with no compile, from any thread. No frame sees only some of
  * them, and after an error none has changed. They last until `reset`, or until a reload changes them in the file.
  */
@@ -711,7 +738,8 @@ PostfxStatus postfx_channels(const struct Postfx *instance,
 PostfxStatus postfx_stats(const struct Postfx *instance, struct PostfxStats *stats);
 
 /**
- * Reads a channel at the last frame's time, with every input so far, from any thread.
+ * Reads a channel at the last frame's time, with every input so far, from any thread. Of a channel of several
+ * numbers, name one, as in `tint.x` to `tint.w`.
  */
 PostfxStatus postfx_get(const struct Postfx *instance, const char *channel, struct PostfxReading *reading);
 

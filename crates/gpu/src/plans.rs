@@ -16,6 +16,8 @@ use std::{collections::BTreeSet, sync::Arc};
 
 /// What is on must stay the same for this many frames to be worth programs of its own.
 const STEADY_FRAMES: u32 = 8;
+/// Each further attempt waits this many times as long. On OpenGL one can fail because the machine was busy.
+const RETRY_FACTOR: u32 = 32;
 const PLANS_KEPT: usize = 32;
 
 pub struct CompiledPlan {
@@ -26,6 +28,7 @@ pub struct CompiledPlan {
     /// The specialised plan, while this one is drawn in its place.
     specialised: Option<Plan>,
     is_requested: bool,
+    frames_to_wait: u32,
 }
 
 impl CompiledPlan {
@@ -82,7 +85,9 @@ impl Plans {
     }
 
     pub fn can_improve(&self, compiler: &Compiler) -> bool {
-        let has_better = matches!(self.kept.last(), Some((_, Ok(compiled))) if compiled.specialised.is_some());
+        let is_untried =
+            |compiled: &CompiledPlan| compiled.specialised.is_some() && compiled.frames_to_wait == STEADY_FRAMES;
+        let has_better = matches!(self.kept.last(), Some((_, Ok(compiled))) if is_untried(compiled));
         compiler.improves() && (has_better || !self.has_looked_ahead)
     }
 
@@ -133,15 +138,20 @@ impl Plans {
             plan: plan.into(),
             specialised,
             is_requested: false,
+            frames_to_wait: STEADY_FRAMES,
         })
     }
 
     fn improve(&mut self, compiler: &Compiler, ahead: &KeptPrograms) {
         let Some((_, Ok(compiled))) = self.kept.last_mut() else { return };
-        let is_steady = self.steady_frames >= STEADY_FRAMES;
+        let is_steady = self.steady_frames >= compiled.frames_to_wait;
         if let Some(specialised) = compiled.specialised.take_if(|_| compiled.is_requested) {
-            if let Some(programs) = cached_programs(compiler, &specialised) {
-                (compiled.plan, compiled.programs) = (specialised.into(), programs);
+            match cached_programs(compiler, &specialised) {
+                Some(programs) => (compiled.plan, compiled.programs) = (specialised.into(), programs),
+                None => {
+                    (compiled.specialised, compiled.is_requested) = (Some(specialised), false);
+                    compiled.frames_to_wait = compiled.frames_to_wait.saturating_mul(RETRY_FACTOR);
+                }
             }
         } else if !self.has_looked_ahead {
             self.has_looked_ahead = true;
