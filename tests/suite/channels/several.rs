@@ -90,6 +90,17 @@ fn a_colour_is_bound_whole_and_can_be_written_in_hex() {
 }
 
 #[test]
+fn a_manifests_default_can_be_a_colour() {
+    let effect = r##"/* { "params": { "a": "#102030", "b": { "default": "#010203ff" } } } */
+        fn pixel(uv: vec2f) -> vec4f { return vec4f(params.a, 0.0) + params.b; }"##;
+    let pipeline = load(json!({ "passes": [{ "effect": "own" }] }), &[("own.wgsl", effect)]);
+    assert_eq!(
+        Host::new(&Gpu::first(), pipeline, &picture::flat([2, 2], [0; 4])).show(0.0)[(0, 0)].0,
+        [17, 34, 51, 255]
+    );
+}
+
+#[test]
 fn what_does_not_fit_it_is_refused() {
     let host = dumping(&Gpu::first());
     for (line, cause) in [

@@ -20,7 +20,7 @@ use crate::{
     error::{Diagnostics, Result, SourceFile, brief, check_count, unknown},
     json::Json,
     limits,
-    spec::{self, InputSpec, Literal, Manifest, OneOrMany, OrObject, ParamSpec, ParamType},
+    spec::{self, Constant, InputSpec, Literal, Manifest, OneOrMany, OrObject, ParamSpec, ParamType},
 };
 use indexmap::IndexMap;
 use std::sync::Arc;
@@ -187,16 +187,30 @@ pub fn is_prelude_function(name: &str) -> bool {
     PRELUDE.contains(&format!("fn {name}("))
 }
 
+/// With a colour written out.
+fn literals(given: &[Constant]) -> Result<Vec<Literal>, String> {
+    let read = |constant: &Constant| match constant {
+        Constant::Literal(literal) => Ok(vec![*literal]),
+        Constant::Text(text) => {
+            let other = || Err(format!("expected a number, true, false or a colour, found string \"{}\"", brief(text)));
+            Ok(spec::colour(text).unwrap_or_else(other)?.into_iter().map(Literal::Number).collect())
+        }
+    };
+    Ok(given.iter().map(read).collect::<Result<Vec<_>, String>>()?.concat())
+}
+
 fn read_params(manifest: &Manifest, json: &Json) -> Result<IndexMap<String, Param>> {
     check_count(manifest.params.len(), limits::PARAMS, "parameters").map_err(|cause| json.error(cause))?;
-    let read = |name: &String, given: &OrObject<OneOrMany<Literal>, ParamSpec>| {
+    let read = |name: &String, given: &OrObject<OneOrMany<Constant>, ParamSpec>| {
         check_shader_name(name).map_err(|cause| json.key_error(name, cause))?;
         let spec = match given {
             OrObject::Short(default) => ParamSpec { default: Some(default.clone()), ..ParamSpec::default() },
             OrObject::Long(spec) => spec.clone(),
         };
         let at = json.key(name).key("default");
-        let default = spec.default.as_ref().map(OneOrMany::as_slice);
+        let default = spec.default.as_ref().map(|given| literals(given.as_slice())).transpose();
+        let default = default.map_err(|cause| at.error(cause))?;
+        let default = default.as_deref();
         let kind = match (spec.kind, default) {
             (Some(kind), _) => kind,
             (None, Some([Literal::Bool(_)])) => ParamType::Bool,

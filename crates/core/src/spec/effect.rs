@@ -1,4 +1,4 @@
-use super::{Defines, InputSpec, Literal, OneOrMany, OrObject, PassSpec, TargetSpec};
+use super::{Constant, Defines, InputSpec, Literal, OneOrMany, OrObject, PassSpec, TargetSpec};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -16,7 +16,7 @@ pub struct Manifest {
     pub about: String,
     /// Read in the shader as `params.NAME`.
     #[serde(default)]
-    pub params: IndexMap<String, OrObject<OneOrMany<Literal>, ParamSpec>>,
+    pub params: IndexMap<String, OrObject<OneOrMany<Constant>, ParamSpec>>,
     /// What it reads besides `source`: a list of names, or settings by name.
     pub inputs: Option<OrObject<Vec<String>, IndexMap<String, InputSlotSpec>>>,
     /// The defines that a pass may change, with their defaults.
@@ -56,8 +56,8 @@ pub struct AreaSpec {
 #[serde(deny_unknown_fields)]
 pub struct ParamSpec {
     pub about: Option<String>,
-    /// A number, true or false, a list of 2 to 4 numbers, or a matrix of 16, column by column. The type follows from it.
-    pub default: Option<OneOrMany<Literal>>,
+    /// A number, true or false, a list of 2 to 4 numbers, a colour such as "#ff8000", or a matrix of 16, column by column. The type follows from it.
+    pub default: Option<OneOrMany<Constant>>,
     /// The values that make sense, for sliders and docs. Others are allowed.
     pub range: Option<[f64; 2]>,
     /// It is a rate, and the shader also gets its integral over time as `params.NAME_phase`.

@@ -9,7 +9,6 @@ import static postfx.test.Kit.assertContains;
 import static postfx.test.Kit.assertFails;
 
 import java.io.ByteArrayInputStream;
-import java.nio.charset.StandardCharsets;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.nio.charset.Charset;
