@@ -23,7 +23,11 @@ FIRST_TREE = (1, 21, 6)
 TREES_FROM = "0.107.0"
 SCORED = {
     "version": 1,
-    "channels": [{"name": "fear", "score": {"objective": "fear", "scale": 0.01}}],
+    "channels": [
+        {"name": "fear", "score": {"objective": "fear", "scale": 0.01}},
+        {"name": "tint", "initial": [1, 1, 1]},
+    ],
+    "cues": {"pulse": {"loop": 0.33, "steps": [{"at": 0.1, "channel": "tint", "value": [1, 0, 0]}]}},
     "passes": [{"effect": "shake", "params": {"amount": {"channel": "fear"}}}],
 }
 BAD_COMMANDS = [

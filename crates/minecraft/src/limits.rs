@@ -33,6 +33,13 @@ pub mod export {
     /// With more channels, some colours are bound to clash, and a clash is a note and no error.
     pub const CHANNELS_WITH_SURE_MARKERS: usize = 128;
     pub const MUTES: usize = 200;
+    pub const CUES: usize = 256;
+    /// Of one cue for one channel. A shader takes them all in the frame after a respawn.
+    pub const TRACK_STEPS: usize = 1000;
+    /// That a channel takes in one frame, so that no driver gives up on the shader.
+    pub const STEPS_A_FRAME: usize = 4096;
+    /// Of a loop, for one channel, after a respawn or a slow frame. Earlier rounds are left out.
+    pub const REPLAYED_STEPS: usize = 256;
     pub const PASSES: usize = 2048;
     /// Of the pipeline's files that go along for the mod, which takes 64 MiB of one pack.
     pub const SOURCE_BYTES: usize = 48 << 20;

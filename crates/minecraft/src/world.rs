@@ -2,11 +2,10 @@
 
 use crate::{
     game::{self, Changed, Game, Request, Setup},
-    packets::{Packets, Taken},
+    packets::{self, Packets, Taken},
 };
 use postfx_core::{
     camera::Camera,
-    channel::ChannelInput,
     command::{self, Outcome},
     control::{ControlState, World},
     error::{brief, unknown},
@@ -18,13 +17,13 @@ use std::{collections::HashMap, sync::Arc};
 /// The game's commands, and ours for leaving a world and coming back, and for a server's particle packet.
 pub const VERBS: [&str; 10] =
     ["particle", "function", "execute", "scoreboard", "trigger", "tp", "teleport", "kill", "rejoin", "packet"];
-const USAGE: &str =
-    "expected `function NS:CHANNEL {value:NUMBER}`, `NS:CHANNEL/on`, `NS:CHANNEL/off`, `NS:resend` or `NS:reset`";
+const USAGE: &str = "expected `function NS:CHANNEL {value:NUMBER}`, `NS:CHANNEL/on`, `NS:CHANNEL/off`, `NS:CUE/play`, `NS:CUE/stop`, \
+    `NS:resend` or `NS:reset`";
 
 /// What a pipeline's channels were sent, by their names. Like the game's scoreboard, it outlasts `reset`.
 #[derive(Default)]
 struct Sent {
-    values: HashMap<String, f64>,
+    values: HashMap<String, Vec<f64>>,
     scores: HashMap<String, i32>,
     /// Whether each trigger is on, by the name after `NS.mute.`, which is empty for `NS.mute`.
     triggers: HashMap<String, bool>,
@@ -136,11 +135,22 @@ impl GameWorld {
     ) -> Result<(), String> {
         let table = &graph.channels;
         let find = |name: &str| {
-            let found = table.by_upper_name(&name.to_ascii_uppercase()).filter(|_| name == name.to_ascii_lowercase());
-            found.ok_or_else(|| unknown("channel", name, table.channels.iter().map(|own| own.name.to_lowercase())))
+            let is_its = |&index: &usize| table.channels[index].whole_name().to_lowercase() == name;
+            let found = table.by_upper_name(&name.to_ascii_uppercase()).filter(is_its);
+            found.ok_or_else(|| match table.cues.iter().any(|cue| cue.name.to_lowercase() == name) {
+                true => format!("`{0}` is a cue, and not a channel; use `NS:{0}/play`", brief(name)),
+                false => unknown("channel", name, table.wholes().map(|(own, _)| own.to_lowercase())),
+            })
+        };
+        let needs_a_list = |index: usize| {
+            let (name, count) = (table.channels[index].whole_name().to_lowercase(), table.rows(index).len());
+            format!("`{}` has {count} numbers; give it `{{value:[{}]}}`", brief(&name), vec!["NUMBER"; count].join(","))
         };
         match (path.split_once('/'), arguments) {
-            (_, []) if path == "resend" => self.resend(graph, state),
+            (_, []) if path == "resend" => {
+                self.resend(graph, state);
+                Ok(())
+            }
             (_, []) if path == graph.reset_function() => {
                 (self.sent.values, self.sent.scores, self.sent.is_synced) = Default::default();
                 state.reset_channels();
@@ -148,40 +158,54 @@ impl GameWorld {
             }
             (Some((name, end @ ("off" | "on"))), []) => {
                 let index = find(name)?;
-                self.send(index, self.off_and_on[index][usize::from(end == "on")], graph, state)
+                if table.rows(index).len() > 1 {
+                    return Err(needs_a_list(index));
+                }
+                self.send(index, &[self.off_and_on[index][usize::from(end == "on")]], graph, state)
             }
+            (Some((name, verb @ ("play" | "stop"))), []) => {
+                let names = || table.cues.iter().map(|cue| cue.name.to_lowercase());
+                let cue = names().position(|own| own == name).ok_or_else(|| unknown("cue", name, names()))?;
+                state.play(&table.cues[cue].name, (verb == "play").then_some(0.0))
+            }
+            (None, []) if table.cues.iter().any(|cue| cue.name.to_lowercase() == path) => find(path).map(drop),
             (None, _) => {
                 let (_, text) = arguments.iter().find(|(key, _)| key == "value").ok_or(USAGE)?;
                 if let Some((key, _)) = arguments.iter().find(|(key, _)| key != "value") {
                     let cause = "and the game would ignore it; a channel moves as the pipeline says";
                     return Err(format!("a channel's function takes no `{}`, {cause}", brief(key)));
                 }
-                let value =
-                    text.parse().map_err(|_| format!("`value` must be a number such as 0.5, not `{}`", brief(text)))?;
-                self.send(find(path)?, command::finite("`value`", value)?, graph, state)
+                let index = find(path)?;
+                let values = match table.rows(index).len() {
+                    1 => vec![
+                        text.parse()
+                            .map_err(|_| format!("`value` must be a number such as 0.5, not `{}`", brief(text)))?,
+                    ],
+                    count => {
+                        game::numbers(text).filter(|list| list.len() == count).ok_or_else(|| needs_a_list(index))?
+                    }
+                };
+                values.iter().try_for_each(|&value| command::finite("`value`", value).map(drop))?;
+                self.send(index, &values, graph, state)
             }
             _ => Err(USAGE.into()),
         }
     }
 
-    fn send(&mut self, index: usize, value: f64, graph: &Graph, state: &mut ControlState) -> Result<(), String> {
-        let channel = &graph.channels.channels[index];
-        state.send(index, channel.input(value, Default::default())?);
-        self.sent.values.insert(channel.name.clone(), value);
+    fn send(&mut self, index: usize, values: &[f64], graph: &Graph, state: &mut ControlState) -> Result<(), String> {
+        state.send_all(index, &graph.channels.inputs(index, values, Default::default())?);
+        self.sent.values.insert(graph.channels.channels[index].whole_name().into(), values.into());
         Ok(())
     }
 
-    /// It fires no flash, and leaves a channel that is on its way to the right value alone.
-    fn resend(&mut self, graph: &Graph, state: &mut ControlState) -> Result<(), String> {
-        for (index, channel) in graph.channels.channels.iter().enumerate() {
-            match self.sent.values.get(&channel.name).copied() {
-                Some(value) if state.read(index).seen => {
-                    state.send(index, ChannelInput { from: None, ..channel.input(value, Default::default())? })
-                }
-                value => state.put(index, value),
+    /// It fires no flash, and leaves alone a channel that is on its way to the right value, or that a cue may have moved.
+    fn resend(&self, graph: &Graph, state: &mut ControlState) {
+        let cued = packets::cued_channels(&graph.channels.cues);
+        for (name, entries) in graph.channels.wholes() {
+            if !cued.contains(&entries.start) || !state.read(entries.start).seen {
+                packets::restore(entries.start, self.sent.values.get(name).map(Vec::as_slice), graph, state);
             }
         }
-        Ok(())
     }
 
     fn follow_scores(&mut self, graph: &Graph, state: &mut ControlState) -> Result<(), String> {
@@ -205,7 +229,7 @@ impl GameWorld {
                 self.sent.values.remove(&channel.name);
                 state.put(index, None);
             } else if score != before && is_a_change {
-                self.send(index, value, graph, state)?;
+                self.send(index, &[value], graph, state)?;
             }
         }
         Ok(())

@@ -2,6 +2,7 @@
 
 mod camera;
 mod controls;
+mod cues;
 mod files;
 mod frames;
 mod map;

@@ -43,14 +43,14 @@ fn carried(folder: &Folder) -> Pipeline {
 }
 
 /// The exported data pack in our model of the game, and a player with the mod.
-struct Server {
+pub(super) struct Server {
     game: Game,
-    client: Controller,
+    pub(super) client: Controller,
     tick: u32,
 }
 
 impl Server {
-    fn new(folder: &Folder) -> Self {
+    pub(super) fn new(folder: &Folder) -> Self {
         let packs = postfx_core::pipeline::Pipeline::from(load_packs(folder, &["out/resourcepack"], "26.3"));
         let mut game = Game::default();
         game.install(packs.graph.imported.as_ref().unwrap().data.clone().downcast::<Setup>().ok());
@@ -60,7 +60,7 @@ impl Server {
         own
     }
 
-    fn run(&mut self, line: &str) {
+    pub(super) fn run(&mut self, line: &str) {
         let time = Some(f64::from(self.tick) / 20.0);
         match line.split(' ').collect::<Vec<_>>().split_first() {
             Some((&"rejoin", words)) => self.game.rejoin(words, time).unwrap(),
@@ -69,7 +69,7 @@ impl Server {
     }
 
     /// Each tick has a frame, after its packets. Gives those.
-    fn play(&mut self, ticks: u32) -> Vec<[u8; 4]> {
+    pub(super) fn play(&mut self, ticks: u32) -> Vec<[u8; 4]> {
         let mut packets = Vec::new();
         for _ in 0..ticks {
             self.tick += 1;
@@ -85,7 +85,7 @@ impl Server {
         packets
     }
 
-    fn tell(&self, line: &str) -> Value {
+    pub(super) fn tell(&self, line: &str) -> Value {
         serde_json::from_str(&self.client.execute(line).unwrap()).unwrap()
     }
 

@@ -49,7 +49,7 @@ fn pasted(file: &Path, packs: [&Pack; 2], directive: &str) -> String {
 }
 
 /// `known` holds the programs that have passed already.
-fn validate(folder: &Folder, known: &mut HashSet<[String; 2]>) {
+pub(super) fn validate(folder: &Folder, known: &mut HashSet<[String; 2]>) {
     #[cfg(target_os = "linux")]
     let mesa = crate::support::gl::Context::new();
     for (version, format) in releases().iter().map(|release| (release.first, release.resource[0].into())) {

@@ -16,7 +16,15 @@ pub fn check_markers(table: &ChannelTable, notes: &mut Notes) -> Result<()> {
 
 pub fn commands(ExportContext { graph, signals, namespace, .. }: ExportContext) -> Vec<String> {
     let mut lines = Vec::new();
-    for (channel, [off, on]) in graph.channels.channels.iter().zip(graph.off_and_on()) {
+    let (table, ends) = (&graph.channels, graph.off_and_on().collect::<Vec<_>>());
+    for (name, entries) in table.wholes() {
+        if entries.len() > 1 {
+            let values: Vec<_> = ends[entries].iter().map(|[off, on]| number(off.midpoint(*on))).collect();
+            let call = format!("/function {namespace}:{} {{value:[{}]}}", name.to_lowercase(), values.join(","));
+            lines.extend([format!("# {name}"), call]);
+            continue;
+        }
+        let (channel, [off, on]) = (&table.channels[entries.start], ends[entries.start]);
         let call = format!("/function {namespace}:{}", channel.name.to_lowercase());
         lines.extend([format!("# {}", channel.name), format!("{call}/on")]);
         // Half way is where a flash would stick.
@@ -32,6 +40,10 @@ pub fn commands(ExportContext { graph, signals, namespace, .. }: ExportContext) 
             let (red, green, alpha) = (graph.channels.marker_red, marker.green, marker.alpha);
             lines.push(format!("# or with no data pack, by the marker ({red}, {green}, BLUE, {alpha})"));
         }
+    }
+    for cue in &table.cues {
+        let call = format!("/function {namespace}:{}", cue.name.to_lowercase());
+        lines.extend([format!("# the cue {}", cue.name), format!("{call}/play"), format!("{call}/stop")]);
     }
     if signals.channels > 0 {
         lines.extend([

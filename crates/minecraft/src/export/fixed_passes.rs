@@ -1,7 +1,8 @@
-//! The passes that every export has: the channels, the hiding of markers, and the game's own layers.
+//! The passes that every export has: the cues, the channels, the hiding of markers, and the game's own layers.
 
 use super::{
     context::ExportContext,
+    cue_passes,
     pass::{Pass, PassWriter, float},
     signals::Signals,
     texture::{MAIN, Texture},
@@ -32,17 +33,23 @@ fn marker_pass(context: ExportContext, era: Version, data: Texture, markers: Tex
     let mut pass = PassWriter::bare(graph, era);
     pass.bind_as("previous", data);
     pass.bind_as("markers", markers);
-    let is_eased = |channel: &Channel| channel.ease() != Ease::LINEAR;
-    let ease = if graph.channels.channels.iter().any(is_eased) { layout::EASE_WGSL } else { layout::NO_EASE_WGSL };
+    let steps = graph.channels.cues.iter().flat_map(|cue| &cue.steps).map(|step| step.inputs[0].drive.ease);
+    let is_eased = graph.channels.channels.iter().map(Channel::ease).chain(steps).any(|ease| ease != Ease::LINEAR);
+    let ease = if is_eased { layout::EASE_WGSL } else { layout::NO_EASE_WGSL };
     pass.writer.declarations.extend([layout::WGSL, ease, include_str!("shaders/signals.wgsl")]);
-    let rows =
-        [("CHANNELS", signals.channels), ("CLEAR_ROW", signals.clear_row()), ("CAMERA_ROW", signals.camera_row())];
+    let rows = [
+        ("CHANNELS", signals.channels),
+        ("CUE_ROW", signals.cue_row()),
+        ("CLEAR_ROW", signals.clear_row()),
+        ("CAMERA_ROW", signals.camera_row()),
+    ];
     let constants = rows.into_iter().chain(signals.layout(era));
     pass.writer.declarations.extend(constants.map(|(name, value)| format!("const {name} = {value};\n")));
     pass
 }
 
-pub fn advance_channels(context @ ExportContext { graph, signals, .. }: ExportContext, era: Version) -> Pass {
+/// A pass that can take in signals, once it has a `row_word`.
+fn signal_pass(context @ ExportContext { graph, signals, .. }: ExportContext, era: Version) -> PassWriter {
     let mut pass = marker_pass(context, era, Texture::LastData, marker_layer(era));
     let (red, has_layers) = (graph.channels.marker_red, !era.has(EndOfFrame));
     let cases: String = (1..).zip(&graph.channels.channels).map(|(row, channel)| rule(row, channel)).collect();
@@ -57,6 +64,23 @@ pub fn advance_channels(context @ ExportContext { graph, signals, .. }: ExportCo
         phases(graph, signals),
         camera(signals, era)
     );
+    pass
+}
+
+/// It is a pass of its own, so that a channel need not read the signals of all its cues.
+pub fn advance_cues(context: ExportContext, era: Version) -> Option<Pass> {
+    (context.signals.cues > 0).then(|| {
+        let mut pass = signal_pass(context, era);
+        cue_passes::read_table(&mut pass);
+        pass.writer.declarations.extend([include_str!("shaders/scalar_row.wgsl"), include_str!("shaders/cues.wgsl")]);
+        pass.writer.body += "c = advance_cues(uv);";
+        pass.finish(Texture::Cues, "cues", "Takes in the cues' signals, and advances their clocks.")
+    })
+}
+
+pub fn advance_channels(context: ExportContext, era: Version) -> Pass {
+    let mut pass = signal_pass(context, era);
+    cue_passes::declare_rows(context, &mut pass);
     pass.writer.body += "c = advance(uv);";
     pass.finish(Texture::Data, "channels", "Takes in markers, and advances the channels.")
 }
@@ -100,12 +124,15 @@ fn camera(signals: &Signals, era: Version) -> String {
     }
 }
 
+/// As the texel of a marker.
+pub fn drive_texel(drive: Drive, from: Option<f64>) -> [u32; 4] {
+    let (flags, [rate, max_speed]) =
+        ((drive.op as u32) << 8 | u32::from(from.is_some()) << 1 | 1, layout::drive_words(drive));
+    [flags, layout::word(from.unwrap_or_default()), rate, max_speed]
+}
+
 fn rule(row: usize, channel: &Channel) -> String {
-    let texel = |drive: Drive, from: Option<f64>| {
-        let (op, origin, [rate, max_speed]) =
-            (drive.op, layout::word(from.unwrap_or_default()), layout::drive_words(drive));
-        format!("vec4u({}u, {origin}u, {rate}u, {max_speed}u)", (op as u32) << 8 | u32::from(from.is_some()) << 1 | 1)
-    };
+    let texel = |drive, from| format!("vec4u({})", drive_texel(drive, from).map(|word| format!("{word}u")).join(", "));
     let own = channel.input(0.0, Default::default()).map_or("vec4u()".into(), |input| texel(input.drive, input.from));
     let [initial, low, high] = [channel.initial, channel.marker_range[0], channel.marker_range[1]].map(float);
     let markers = channel.all_markers().iter();

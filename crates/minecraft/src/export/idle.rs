@@ -1,5 +1,6 @@
 //! Works out when every effect is off, so that the data pack can stop sending.
 
+use super::cue_table;
 use postfx_core::{
     flow::{self, Flow, HostConfig, Mode},
     graph::{Format, Graph, LiveValue, Scalar},
@@ -33,6 +34,8 @@ pub fn ticks_needed(graph: &Graph) -> Option<i32> {
         let way = ends.into_iter().chain(input.from).fold(1.0, |way: f64, end| way.max((end - channel.initial).abs()));
         Some(input.drive.duration(way))
     });
+    // A cue is sent again while it plays, but a step may go on after a stop.
+    let seconds = seconds.chain(cue_table::durations(graph).into_iter().flatten().map(|step| step / MARGIN));
     Some(seconds.fold(SHORTEST_TICKS, |ticks, seconds| ticks.max(20.0 * MARGIN * seconds)) as i32)
 }
 

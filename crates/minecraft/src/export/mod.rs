@@ -3,11 +3,15 @@
 //! `support` refuses what the game cannot draw. `schedule` turns the planner's chains into passes that each decide
 //! for themselves whether to draw, `chain` and `fixed_passes` write their WGSL, and `glsl` translates it.
 //! `resource_pack` and `data_pack` make the files, which `signals` ties together, and `output` puts them on the disk.
+//! `cue_functions`, `cue_table` and `cue_passes` add cues to them.
 //! `source` adds the pipeline itself, for the mod.
 
 mod chain;
 mod commands;
 mod context;
+mod cue_functions;
+mod cue_passes;
+mod cue_table;
 mod data_pack;
 mod files;
 mod fixed_passes;

@@ -2,6 +2,7 @@
 
 use super::{
     context::ExportContext,
+    cue_table,
     files::{Files, Notes, json_file},
     glsl, particle_shader,
     pass::PassBinding,
@@ -12,7 +13,7 @@ use super::{
 use crate::game::version::{Feature::*, Version};
 use postfx_core::{
     error::{Diagnostics, Result},
-    graph::{Format, Graph, Image, plain_name},
+    graph::{Format, Image, plain_name},
 };
 use serde_json::{Value, json};
 
@@ -22,6 +23,12 @@ pub fn files(context: ExportContext, era: Version, notes: &mut Notes) -> Result<
     let targets = Targets::new(context, &schedule);
     let (mut files, mut passes, mut errors) = (Files::new(), Vec::new(), Diagnostics::default());
     let mut names = std::collections::HashMap::<String, usize>::new();
+    let table = cue_table::image(graph);
+    let image_of = |texture| match texture {
+        Texture::Image(index, plane) => Some((&graph.images[index], plane)),
+        Texture::CueTable => Some((&table, 0)),
+        _ => None,
+    };
     for pass in &schedule {
         let about = if pass.spans.is_empty() {
             format!("{about_all}\n// {}", pass.about)
@@ -34,12 +41,13 @@ pub fn files(context: ExportContext, era: Version, notes: &mut Notes) -> Result<
         for (ending, text) in ["vsh", "fsh"].into_iter().zip(texts) {
             files.insert(format!("assets/{namespace}/shaders/{name}.{ending}"), text.into());
         }
-        let inputs: Vec<_> = declared.iter().map(|input| input_json(graph, &targets, input)).collect();
+        let inputs: Vec<_> =
+            declared.iter().map(|input| input_json(&targets, input, image_of(input.texture))).collect();
         for input in declared {
-            if let Texture::Image(index, plane) = input.texture {
+            if let Some((image, plane)) = image_of(input.texture) {
                 let path = format!("assets/{}.png", targets.id(input.texture).replace(':', "/textures/effect/"));
                 if let std::collections::btree_map::Entry::Vacant(file) = files.entry(path) {
-                    let written = png(&graph.images[index], plane, &about);
+                    let written = png(image, plane, &about);
                     file.insert(written.map_err(|error| format!("cannot encode an image: {error}"))?);
                 }
             }
@@ -57,14 +65,13 @@ pub fn files(context: ExportContext, era: Version, notes: &mut Notes) -> Result<
     Ok(files)
 }
 
-fn input_json(graph: &Graph, targets: &Targets, input: &PassBinding) -> Value {
+fn input_json(targets: &Targets, input: &PassBinding, image: Option<(&Image, usize)>) -> Value {
     let (id, sampler) = (targets.id(input.texture), input.sampler_name());
-    let mut json = match input.texture {
-        Texture::Image(index, _) => {
-            let [width, height] = graph.images[index].size;
+    let mut json = match (image, input.texture) {
+        (Some((Image { size: [width, height], .. }, _)), _) => {
             json!({ "sampler_name": sampler, "location": id, "width": width, "height": height })
         }
-        Texture::GameDepth(_) => json!({ "sampler_name": sampler, "target": id, "use_depth_buffer": true }),
+        (_, Texture::GameDepth(_)) => json!({ "sampler_name": sampler, "target": id, "use_depth_buffer": true }),
         _ => json!({ "sampler_name": sampler, "target": id }),
     };
     if input.bilinear {

@@ -102,7 +102,8 @@ impl<'a> Scheduler<'a> {
             .enumerate()
             .flat_map(|(index, job)| versions_read(flow, job).map(move |version| (version, index)));
         let last_reader = readers.chain(flow.results.iter().map(|result| (result.0, usize::MAX))).collect();
-        let passes = vec![fixed_passes::advance_channels(context, era)];
+        let mut passes = Vec::from_iter(fixed_passes::advance_cues(context, era));
+        passes.push(fixed_passes::advance_channels(context, era));
         let mut scheduler = Self { flow, context, era, last_reader, sources: BTreeMap::new(), passes, temporaries: 0 };
         if !context.signals.is_empty() {
             let spare = scheduler.texture(Size::SCREEN);

@@ -1,7 +1,7 @@
 //! What the data pack can tell the resource pack, in which particle colours, and in which rows it is kept.
 //!
 //! A signal is four particles. Red and alpha say which row and which byte, green is the sequence number, and blue is
-//! a byte of the word. After the channels' rows come those of the mutes, of `_clear`, of `_join` and of the camera.
+//! a byte of the word. After the channels' rows come those of the mutes, the cues, `_clear`, `_join` and the camera.
 //! The mod works this layout out again from the pipeline, so a change to it needs a new version in `source`.
 
 use crate::{
@@ -29,6 +29,7 @@ pub struct Signals {
     pub channels: usize,
     /// What follows `NS.` in each trigger's objective. The first mutes all.
     pub mutes: Vec<String>,
+    pub cues: usize,
     /// No plain marker can be taken for these.
     pub alphas: Vec<u8>,
     /// The colour of the particle that carries the camera, if a pass needs it.
@@ -45,17 +46,15 @@ impl Signals {
         let mut own = Self {
             channels: table.channels.len(),
             mutes: mutes.into_iter().collect(),
+            cues: table.cues.len(),
             alphas: Vec::new(),
             camera: None,
             phases: table.rates.len(),
         };
-        if let Some(cue) = table.cues.first() {
-            return Err(format!("cannot export the cue `{}`: an export has no cues", cue.name).into());
-        } else if let Some((name, _)) = table.wholes().find(|(_, rows)| rows.len() > 1) {
-            return Err(format!("cannot export the channel `{name}`: in an export a channel is one number").into());
-        }
         if own.channels > limit {
             return Err(format!("cannot export {} channels: the limit is {limit}", own.channels).into());
+        } else if own.cues > limits::export::CUES {
+            return Err(format!("cannot export {} cues: the limit is {}", own.cues, limits::export::CUES).into());
         } else if graph.mutable.len() > limits::export::MUTES {
             return Err(format!("cannot export over the limit of {} names in `mutable`", limits::export::MUTES).into());
         }
@@ -76,11 +75,16 @@ impl Signals {
 
     /// If so, the pack needs no particle shader, and the data pack does nothing.
     pub fn is_empty(&self) -> bool {
-        self.channels == 0 && self.mutes.is_empty() && self.camera.is_none()
+        self.channels == 0 && self.cues == 0 && self.mutes.is_empty() && self.camera.is_none()
+    }
+
+    /// The first cue's.
+    pub fn cue_row(&self) -> usize {
+        self.channels + self.mutes.len() + 1
     }
 
     pub fn clear_row(&self) -> usize {
-        self.channels + self.mutes.len() + 1
+        self.cue_row() + self.cues
     }
 
     pub fn join_row(&self) -> usize {

@@ -2,6 +2,7 @@
 
 use super::{
     context::ExportContext,
+    cue_passes::CUE_WORDS,
     files::argb,
     namespace::Namespace,
     pass::Pass,
@@ -51,6 +52,7 @@ impl<'a> Targets<'a> {
                     settings
                 }
                 Texture::Data | Texture::LastData => sized(Some([DATA_WIDTH, signals.data_height()])),
+                Texture::Cues => sized(Some([CUE_WORDS, signals.cues as u32])),
                 _ => continue,
             };
             targets.declared.insert(targets.id(texture), settings);
@@ -67,6 +69,8 @@ impl<'a> Targets<'a> {
             Texture::Game(name) | Texture::GameDepth(name) => format!("minecraft:{name}"),
             Texture::Data => format!("{namespace}:data"),
             Texture::LastData => format!("{namespace}:last_data"),
+            Texture::Cues => format!("{namespace}:cues"),
+            Texture::CueTable => format!("{namespace}:cue_table"),
         }
     }
 }

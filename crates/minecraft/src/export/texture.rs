@@ -20,6 +20,10 @@ pub enum Texture {
     GameDepth(&'static str),
     Data,
     LastData,
+    /// How far each cue has played.
+    Cues,
+    /// The image that holds the cues' steps.
+    CueTable,
 }
 
 pub const MAIN: Texture = Texture::Game("main");

@@ -126,14 +126,26 @@ impl Game {
 
     fn data(&mut self, words: &[&str]) -> CommandResult {
         match *words {
+            ["modify", "storage", id, path, "set", "from", "storage", source, its_path]
+                if let Some(number) = self.stored(source, its_path) =>
+            {
+                self.remove(id, path);
+                self.store(id, path, number).map(|()| Completion::Gave(1))
+            }
             ["modify", "storage", id, path, "set", "value", value]
                 if let Ok(number) = syntax::unsuffixed(value).parse() =>
             {
+                self.remove(id, path);
                 self.store(id, path, number).map(|()| Completion::Gave(1))
             }
-            ["modify", "storage", id, path, ..] | ["remove", "storage", id, path] => {
-                Ok(self.world.storage.remove(&(qualified(id), path.into())).is_some().into())
+            ["modify", "storage", id, path, "set", "value", list] if let Some(numbers) = syntax::numbers(list) => {
+                self.remove(id, path);
+                self.budget = self.budget.saturating_sub(numbers.len());
+                let mut items = numbers.into_iter().enumerate();
+                items.try_for_each(|(index, number)| self.store(id, &format!("{path}[{index}]"), number))?;
+                Ok(Completion::Gave(1))
             }
+            ["modify", "storage", id, path, ..] | ["remove", "storage", id, path] => Ok(self.remove(id, path).into()),
             ["get", "storage", id, path, ref scale @ ..] => {
                 let scale = scale.first().map_or(Ok(1.0), |scale| scale.parse()).map_err(|_| "a scale is a number")?;
                 Ok(self
@@ -142,6 +154,13 @@ impl Game {
             }
             _ => Ok(Completion::Failed),
         }
+    }
+
+    /// Whether a number or a list was there.
+    fn remove(&mut self, storage: &str, path: &str) -> bool {
+        let mut remove = |path: String| self.world.storage.remove(&(qualified(storage), path)).is_some();
+        let items = (0..).take_while(|index| remove(format!("{path}[{index}]"))).count();
+        remove(path.into()) || items > 0
     }
 
     pub(super) fn store(&mut self, storage: &str, path: &str, number: f64) -> Result<(), String> {

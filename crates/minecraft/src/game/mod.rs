@@ -16,6 +16,7 @@ pub mod version;
 pub use commands::VERBS;
 pub use data_pack::{DataPack, qualified};
 pub use scoreboard::Changed;
+pub use syntax::numbers;
 
 use crate::limits;
 use particles::Particles;
@@ -60,7 +61,7 @@ pub enum Request {
 #[derive(Default)]
 struct ServerState {
     scoreboard: Scoreboard,
-    /// By storage and path. Only numbers are kept.
+    /// By storage and path. Only numbers are kept, and those of a list under `PATH[INDEX]`.
     storage: HashMap<(String, String), f64>,
     /// The tick at which each function is due.
     scheduled: Vec<(i64, String)>,

@@ -46,3 +46,8 @@ pub fn unquoted(text: &str) -> &str {
 pub fn unsuffixed(number: &str) -> &str {
     number.strip_suffix(['f', 'F', 'd', 'D', 'b', 'B', 's', 'S', 'l', 'L']).unwrap_or(number)
 }
+
+/// `None` unless `text` is a list of numbers.
+pub fn numbers(text: &str) -> Option<Vec<f64>> {
+    items(text, ['[', ']']).ok()??.into_iter().map(|item| unsuffixed(item).parse().ok()).collect()
+}
