@@ -17,7 +17,7 @@ pub enum Subcommand {
     New(super::new::New),
     /// Show a pipeline live, steered by commands on standard input or a socket
     Run(Run),
-    /// Draw a pipeline to PNG files, steered by a script
+    /// Draw a pipeline to PNG files or an animated GIF, steered by a script
     Render(Render),
     /// Time a pipeline's frames, and print the results as JSON
     Bench(Bench),
@@ -97,8 +97,9 @@ pub struct Bench {
 pub struct Render {
     #[command(flatten)]
     pub playback: Playback,
-    /// Where the last frame goes, or every frame if the name has %04d; `-` writes raw RGBA frames to standard output
-    #[arg(long, short, value_name = "PNG", value_parser = output())]
+    /// Where the last frame goes, or every frame if the name has %04d or ends in .gif; `-` writes raw RGBA frames to
+    /// standard output
+    #[arg(long, short, value_name = "FILE", value_parser = output())]
     pub output: PathBuf,
     /// Save this target instead of the output
     #[arg(long, value_name = "TARGET")]

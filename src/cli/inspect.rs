@@ -1,24 +1,20 @@
-//! The subcommands that need no GPU: `check`, `plan`, `effects` and `schema`.
+//! The subcommands that need no GPU: `check`, `plan` and `effects`.
 
-use super::{
-    args::{self, SchemaOf},
-    pipeline_args::PipelineArgs,
-    script::Script,
-};
+use super::{args, pipeline_args::PipelineArgs, script::Script};
 use crate::{Controller, Report, inspect::explain};
 use indexmap::IndexMap;
 use postfx_core::{
     assets::{Assets, BUILT_IN_EFFECTS, Store},
     control::Timing,
-    effect::{EFFECT_EXTENSIONS, Effect, Library},
+    effect::{EFFECT_EXTENSIONS, Effect, Library, Param},
     error::Result,
     flow::Mode,
-    spec::{self, Manifest, ParamType, PipelineSpec},
+    spec::ParamType,
 };
 use postfx_minecraft::export::Export;
 use postfx_workbench::{preview::FULL_HD, terminal::print};
 use serde_json::{Value, json};
-use std::{fmt::Write, path::Path};
+use std::{fmt::Write, path::Path, rc::Rc};
 
 pub fn check(args: &PipelineArgs) -> Result<()> {
     let pipeline = args.load()?;
@@ -43,7 +39,7 @@ pub fn plan(args: &args::Plan) -> Result<()> {
     script.finish()
 }
 
-pub fn effects(as_json: bool) -> Result<()> {
+pub fn built_in_effects() -> Result<Vec<(String, Rc<Effect>)>> {
     let (mut assets, user) = (Assets::new(Store::Disk), Path::new(BUILT_IN_EFFECTS).join("list"));
     let names = assets.names_in(Path::new(BUILT_IN_EFFECTS), &EFFECT_EXTENSIONS);
     let mut library = Library::new(&mut assets, &user);
@@ -51,6 +47,11 @@ pub fn effects(as_json: bool) -> Result<()> {
     for name in names {
         effects.extend(library.effect(&name, &user)?.map(|effect| (name, effect)));
     }
+    Ok(effects)
+}
+
+pub fn effects(as_json: bool) -> Result<()> {
+    let effects = built_in_effects()?;
     if as_json {
         return print(format_args!(
             "{:#}",
@@ -60,14 +61,18 @@ pub fn effects(as_json: bool) -> Result<()> {
     print(effects.iter().map(|(name, effect)| effect_text(name, effect)).collect::<Vec<_>>().join("\n\n"))
 }
 
+pub fn default_json(param: &Param) -> Value {
+    match (param.kind, &param.default[..]) {
+        (ParamType::Bool, &[one]) => json!(one != 0.0),
+        (ParamType::Int | ParamType::Uint, &[one]) => json!(one as i64),
+        (_, &[one]) => json!(one),
+        (_, all) => json!(all),
+    }
+}
+
 fn effect_json(name: &str, effect: &Effect) -> Value {
     let params = effect.params.iter().map(|(name, param)| {
-        let default = match (param.kind, &param.default[..]) {
-            (ParamType::Bool, &[one]) => json!(one != 0.0),
-            (ParamType::Int | ParamType::Uint, &[one]) => json!(one as i64),
-            (_, &[one]) => json!(one),
-            (_, all) => json!(all),
-        };
+        let default = default_json(param);
         (name, json!({ "type": param.kind, "default": default, "range": param.spec.range, "about": param.spec.about }))
     });
     let inputs: Vec<_> = effect.inputs.keys().collect();
@@ -90,13 +95,4 @@ fn effect_text(name: &str, effect: &Effect) -> String {
     }
     text.extend(effect.inputs.keys().skip(1).map(|input| format!("\n  input {input}")));
     text
-}
-
-pub fn schema(of: SchemaOf) -> Result<()> {
-    let schema = match of {
-        SchemaOf::Pipeline => spec::schema::<PipelineSpec>(),
-        SchemaOf::Effect => spec::schema::<Manifest>(),
-        SchemaOf::Scene => spec::schema::<postfx_workbench::scene::SceneSpec>(),
-    };
-    print(format_args!("{:#}", schema.as_value()))
 }

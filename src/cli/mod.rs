@@ -1,15 +1,18 @@
 //! The `postfx` program. Not part of the library's interface.
 
+mod animation;
 mod args;
 mod bench;
 mod export;
 mod inspect;
 mod logging;
 mod new;
+mod palette;
 mod pipe;
 mod pipeline_args;
 mod progress;
 mod render;
+mod schema;
 mod script;
 mod send;
 
@@ -53,7 +56,7 @@ fn dispatch(subcommand: Subcommand) -> Result<()> {
         Subcommand::Check(args) => inspect::check(&args),
         Subcommand::Plan(args) => inspect::plan(&args),
         Subcommand::Effects { json } => inspect::effects(json),
-        Subcommand::Schema { of } => inspect::schema(of),
+        Subcommand::Schema { of } => print(schema::text(of)?),
         Subcommand::Export(args) => export::export(&args),
         Subcommand::Send(args) => send::send(&args),
         Subcommand::Completions { shell } => {

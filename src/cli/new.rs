@@ -1,5 +1,6 @@
-//! `postfx new`: a pipeline and an effect to start from.
+//! `postfx new`: a pipeline and an effect to start from, and the schema for an editor.
 
+use super::{args::SchemaOf, schema};
 use clap::Args;
 use postfx_core::{
     assets::{Assets, Store},
@@ -47,7 +48,13 @@ pub fn new(args: &New) -> Result<()> {
     let (ending, shader) = if is_glsl { ("glsl", GLSL) } else { ("wgsl", WGSL) };
     let (pipeline, effect) = (stem.with_extension("json"), stem.with_extension(ending));
     check_file_name(&pipeline)?;
-    for (path, text) in [(&effect, shader), (&pipeline, &PIPELINE.replace("NAME", name))] {
+    let mut files = vec![(effect.clone(), shader.to_owned()), (pipeline.clone(), PIPELINE.replace("NAME", name))];
+    // The pipelines of a folder share it.
+    let schema = stem.with_file_name("pipeline.schema.json");
+    if resolved(&schema).symlink_metadata().is_err() {
+        files.push((schema, schema::text(SchemaOf::Pipeline)? + "\n"));
+    }
+    for (path, text) in &files {
         write_whole(path, |file| file.write_all(text.as_bytes()).map_err(|error| cannot_write(path, error)))?;
         print(path.display())?;
     }

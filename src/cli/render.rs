@@ -1,6 +1,7 @@
 //! `postfx render`: frames to files, the same on every run.
 
 use super::{
+    animation::{self, Animation},
     args::{Playback, Render},
     pipe::{self, is_pipe},
     progress::{Progress, check_drawn_frames},
@@ -56,7 +57,9 @@ impl Render {
 }
 
 pub fn render(args: &Render) -> Result<()> {
-    let series = (!is_pipe(&args.output)).then(|| Series::of_pngs(&args.output)).transpose()?;
+    let series = (!is_pipe(&args.output)).then(|| Series::of_frames(&args.output)).transpose()?;
+    let gif = series.as_ref().filter(|series| series.is_gif()).map(|series| series.name(0));
+    gif.iter().try_for_each(|_| animation::check_rate(args.playback.fps))?;
     args.trace.iter().try_for_each(|path| outputs::check_file_name(path))?;
     let Playback { pipeline, preview, script, .. } = &args.playback;
     if args.reads_frames() && (preview.frame.size.is_none() || script.as_deref().is_some_and(is_pipe)) {
@@ -72,13 +75,24 @@ pub fn render(args: &Render) -> Result<()> {
     preview.shown.clone_from(&args.show);
     preview.shows_data = args.trace.is_some();
     preview.check_shown()?;
-    match &args.trace {
-        Some(path) => outputs::write_whole(path, |trace| {
-            play(args, series, &protected, &mut preview, &mut script, Some((path, trace)))
-        })?,
-        None => play(args, series, &protected, &mut preview, &mut script, None)?,
-    }
+    write_if_named(args.trace.as_deref(), |trace| {
+        write_if_named(gif.as_deref(), |gif| {
+            let mut animation = gif.map(|(path, file)| Animation::new(path, file, args.playback.fps));
+            play(args, series, &protected, &mut preview, &mut script, trace, animation.as_mut())?;
+            animation.map_or(Ok(()), Animation::finish)
+        })
+    })?;
     script.finish()
+}
+
+fn write_if_named(
+    path: Option<&Path>,
+    write: impl FnOnce(Option<(&Path, &mut dyn Write)>) -> Result<()>,
+) -> Result<()> {
+    match path {
+        Some(path) => outputs::write_whole(path, |file| write(Some((path, file)))),
+        None => write(None),
+    }
 }
 
 /// Without a `series`, the frames go to standard output.
@@ -89,14 +103,16 @@ fn play(
     preview: &mut PreviewHost,
     script: &mut Script,
     mut trace: Option<(&Path, &mut dyn Write)>,
+    mut animation: Option<&mut Animation>,
 ) -> Result<()> {
     let (fps, controller, size) = (args.playback.fps, preview.controller().clone(), preview.main.size());
     let (count, numbered) = (args.frames(script), series.as_ref().filter(|series| series.is_numbered()));
-    let (frames, saves_each) = (count.unwrap_or(limits::DRAWN_FRAMES), series.is_none() || numbered.is_some());
+    let writes_meanwhile = numbered.is_some() || animation.is_some();
+    let (frames, saves_each) = (count.unwrap_or(limits::DRAWN_FRAMES), series.is_none() || writes_meanwhile);
     let wants_each = saves_each || trace.is_some() || args.reads_frames();
     let progress = Progress::new(count);
     // A wait for a pipe must stay stoppable.
-    let interrupted = (numbered.is_some() && !args.reads_frames()).then(catch_one_interrupt);
+    let interrupted = (writes_meanwhile && !args.reads_frames()).then(catch_one_interrupt);
     let mut frame = 0;
     while frame < frames {
         if interrupted.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
@@ -121,6 +137,9 @@ fn play(
         if let Some((path, file)) = &mut trace {
             writeln!(file, "{}", trace_line(preview, frame, time)?)
                 .map_err(|error| outputs::cannot_write(path, error))?;
+        }
+        if let Some(animation) = &mut animation {
+            animation.add(&preview.download()?.pixels.into_rgba8(), preview.renderer.loaded.graph.alpha)?;
         }
         match numbered.map(|series| series.name(frame)) {
             Some(path) => protected.check(&path).and_then(|()| preview.download()?.save(&path))?,

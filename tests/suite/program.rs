@@ -1,7 +1,9 @@
 //! The calls that run to an end.
 
+mod animation;
 mod outputs;
 mod pictures;
+mod schema;
 
 use crate::support::{
     GREY_ON, TURN, assert_holds, assert_near,

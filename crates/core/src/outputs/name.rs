@@ -35,16 +35,19 @@ pub fn check_png_name(path: &Path) -> Result<()> {
     if Series::parse(path).is_ok_and(|series| series.number.is_some()) {
         return Err(bad_path(path, "a screenshot is one image, and has no frame number"));
     }
-    check_ending(path)
+    check_ending(path, "a screenshot is a PNG, so the name must end in .png")
 }
 
-fn check_ending(path: &Path) -> Result<()> {
+fn ends_in(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(extension))
+}
+
+fn check_ending(path: &Path, refusal: &str) -> Result<()> {
     check_file_name(path)?;
-    let is_png = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png"));
-    if is_png || is_stream(path) || path == "/dev/stdout" {
+    if ends_in(path, "png") || is_stream(path) || path == "/dev/stdout" {
         return Ok(());
     }
-    Err(bad_path(path, "postfx writes only PNG, so the name must end in .png"))
+    Err(bad_path(path, refusal))
 }
 
 pub fn ends_as_a_folder(path: &Path) -> bool {
@@ -87,8 +90,21 @@ impl Series {
         })
     }
 
-    pub fn of_pngs(pattern: &Path) -> Result<Self> {
-        check_ending(pattern).and_then(|()| Self::parse(pattern))
+    /// PNG files, or one GIF.
+    pub fn of_frames(pattern: &Path) -> Result<Self> {
+        if !ends_in(pattern, "gif") {
+            check_ending(pattern, "postfx writes only PNG and GIF, so the name must end in .png or .gif")?;
+            return Self::parse(pattern);
+        }
+        let series = check_file_name(pattern).and_then(|()| Self::parse(pattern))?;
+        if series.is_numbered() {
+            return Err(bad_path(pattern, "a GIF holds every frame, and has no frame number"));
+        }
+        Ok(series)
+    }
+
+    pub fn is_gif(&self) -> bool {
+        !self.is_numbered() && ends_in(&self.start, "gif")
     }
 
     pub fn is_numbered(&self) -> bool {
