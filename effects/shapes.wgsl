@@ -1,11 +1,11 @@
-/* { "about": "Raymarches a ring, a cube and a drop that melt into each other, among the scene's own things.",
+/* { "about": "Raymarches a cube in a ring of polished metal, with a drop that runs round it, among the scene's own things.",
      "params": {
        "amount": { "default": 1, "range": [0, 1], "about": "How opaque they are." },
        "position": { "default": [0, 0, -5], "range": [-64, 64], "world": true, "about": "Of their middle: right of the camera, above it and behind it." },
        "anchored": { "default": false, "about": "The position is in the world instead." },
        "size": { "default": 2, "range": [0.1, 32], "about": "The radius that they keep within." },
        "speed": { "default": 0.1, "range": [0, 1], "phase": true, "about": "Turns a second." },
-       "color": { "default": [1, 0.62, 0.2], "range": [0, 1], "about": "Of their surface." } },
+       "color": { "default": [1, 0.62, 0.2], "range": [0, 1], "about": "Of the ring. The cube has its red and blue swapped." } },
      "inputs": ["depth"],
      "off_when": { "amount": 0 } } */
 #include <alpha>
@@ -18,23 +18,34 @@
 fn turned(p: vec2f, turn: vec2f) -> vec2f {
     return vec2f(dot(p, turn), p.y * turn.x - p.x * turn.y);
 }
-
-fn scene(p: vec3f, turn: vec2f) -> f32 {
-    let level = turned(p.xz, turn);
-    let tilted = vec3f(level.x, turned(vec2f(p.y, level.y), vec2f(0.8, 0.6)));
-    let ring = sd_torus(tilted, 0.72, 0.1);
-    let cube = sd_rounded_box(vec3f(turned(tilted.xy, turn), tilted.z), vec3f(0.3), 0.06);
-    let drop = sd_sphere(tilted - vec3f(0.72 * turn.y, 0.1, 0.72 * turn.x), 0.19);
-    return sd_smooth_union(sd_smooth_union(ring, drop, 0.18), cube, 0.15);
+// The distances to the ring with its drop, and to the cube.
+fn parts(p: vec3f, turn: vec2f) -> vec2f {
+    // The ring always shows its opening.
+    let level = turned(p.xy, turn);
+    let tilted = vec3f(level.x, turned(vec2f(level.y, p.z), vec2f(0.45, 0.893)));
+    let ring = sd_torus(tilted, 0.78, 0.07);
+    let drop = sd_sphere(tilted - 0.78 * vec3f(turn.y, 0.0, turn.x), 0.16);
+    let spun = turned(tilted.xz, turn);
+    let cube = sd_rounded_box(vec3f(turned(vec2f(spun.x, tilted.y), turn), spun.y), vec3f(0.29), 0.04);
+    return vec2f(sd_smooth_union(ring, drop, 0.1), cube);
 }
 
-fn shaded(normal: vec3f, sight: vec3f, openness: f32) -> vec3f {
-    let sun = normalize(vec3f(-0.5, 0.8, 0.5));
-    let mirrored = reflect(sight, normal);
-    let sky = mix(vec3f(0.2, 0.17, 0.2), vec3f(0.75, 0.87, 1.0), smoothstep(-0.2, 0.4, mirrored.y));
-    let body = params.color * (0.3 + 0.1 * normal.y + 0.7 * saturate(dot(normal, sun))) * openness;
-    let fresnel = 0.12 + 0.7 * pow(saturate(1.0 + dot(sight, normal)), 3.0);
-    return mix(body, sky, fresnel * openness) + 0.7 * pow(saturate(dot(mirrored, sun)), 40.0);
+fn scene(p: vec3f, turn: vec2f) -> f32 {
+    let both = parts(p, turn);
+    return min(both.x, both.y);
+}
+
+// Metal is told by what it mirrors: here a sky with a sun, over a sharp horizon.
+fn surroundings(direction: vec3f) -> vec3f {
+    let sky = mix(vec3f(1.35, 1.3, 1.25), vec3f(0.7, 0.85, 1.2), saturate(1.3 * direction.y));
+    let ground = mix(vec3f(0.3, 0.24, 0.22), vec3f(0.95, 0.85, 0.7), saturate(-direction.y));
+    let sun = smoothstep(0.88, 0.97, dot(direction, vec3f(-0.48, 0.64, 0.6)));
+    return mix(ground, sky, smoothstep(-0.2, 0.0, direction.y)) + 2.5 * sun;
+}
+
+fn shaded(normal: vec3f, sight: vec3f, tint: vec3f) -> vec3f {
+    let grazing = saturate(1.0 + dot(sight, normal));
+    return saturate(surroundings(reflect(sight, normal)) * mix(tint, vec3f(1.0), grazing * grazing * grazing * grazing));
 }
 
 fn color(c: vec4f, uv: vec2f) -> vec4f {
@@ -56,6 +67,7 @@ fn color(c: vec4f, uv: vec2f) -> vec4f {
         slope += march_probe(corner) * scene(ray.position + march_probe(corner), turn);
     }
     let normal = slope / max(length(slope), 1e-12);
-    let openness = 0.4 + 0.6 * saturate(scene(ray.position + 0.2 * normal, turn) / 0.2);
-    return paint_over(c, shaded(normal, sight.direction, openness), params.amount);
+    let both = parts(ray.position, turn);
+    let tint = select(params.color, 0.15 + 0.85 * params.color.bgr, both.y < both.x);
+    return paint_over(c, shaded(normal, sight.direction, tint), params.amount);
 }

@@ -24,6 +24,21 @@ fn rotate_turns_clockwise_without_stretching() {
     });
 }
 
+#[test]
+fn rotate_fills_the_corners_with_a_mirror_image() {
+    let (input, (sine, cosine)) = (picture::smooth([96, 40]), (0.2 * std::f64::consts::TAU).sin_cos());
+    let expected = RgbaImage::from_fn(96, 40, |x, y| {
+        let (right, down) = (f64::from(x) - 47.5, f64::from(y) - 19.5);
+        let mirrored = |from_middle: f64, side: f64| {
+            let place = (from_middle + side / 2.0).abs();
+            (place.min(2.0 * side - place) - 0.5).clamp(0.0, side - 1.0) as f32
+        };
+        let (x, y) = (mirrored(right * cosine + down * sine, 96.0), mirrored(down * cosine - right * sine, 40.0));
+        imageops::interpolate_bilinear(&input, x, y).unwrap()
+    });
+    on_each_backend(|gpu| assert_alike(&through(gpu, "rotate", json!({ "turns": 0.2 }), &input), &expected, 2));
+}
+
 /// Convolves both directions with `kernel`, whose middle weight is the pixel's own.
 fn convolved(picture: &RgbaImage, kernel: &[f64]) -> RgbaImage {
     let (total, reach): (f64, _) = (kernel.iter().sum(), kernel.len() as u32 / 2);

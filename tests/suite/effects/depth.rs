@@ -195,3 +195,15 @@ fn raymarched_things_hide_behind_the_scene_and_cover_what_is_behind_them() {
         assert_eq!(placed(&yard, 1.0), behind, "unless anchored, it follows the camera");
     }
 }
+
+#[test]
+fn the_scene_shows_through_a_fire_whose_bed_is_hotter_than_its_tips() {
+    let (gpu, yard) = (Gpu::first(), Yard::new(SIZE));
+    let params = json!({ "position": [0, 0, -1], "size": 0.5 });
+    let [dark, light] = [0, 255].map(|level| through(&gpu, &yard, "fire", params.clone(), &grey(SIZE, level)));
+    assert!(dark.pixels().zip(light.pixels()).all(|(dark, light)| light[2] > dark[2] + 20));
+    let flames = |top: u32| dark.rows().skip(top as usize).take(54).flatten().filter(|pixel| pixel[0] > 100);
+    let [tips, bed] =
+        [0, 54].map(|top| flames(top).map(|pixel| f64::from(pixel[1])).sum::<f64>() / flames(top).count() as f64);
+    assert!(bed > tips + 20.0, "{bed} {tips}");
+}
