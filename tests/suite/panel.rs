@@ -1,5 +1,7 @@
 //! The panel and the scene's camera, worked with the mouse and the keys, and what is left of them after a loss.
 
+mod editing;
+
 use crate::{
     scene::staged,
     support::{
@@ -21,18 +23,24 @@ const RESET: [u32; 2] = [164, 41];
 const VIEW: [u32; 2] = [120, 65];
 const THIRD_VIEW: [u32; 2] = [100, 164];
 const WIPE: [u32; 2] = [210, 65];
-const SLIDER_END: [u32; 2] = [264, 147];
-const FIRE: [u32; 2] = [305, 147];
-const OPERATION: [u32; 2] = [70, 171];
-const FIRST_OPERATION: [u32; 2] = [50, 198];
-const COPY: [u32; 2] = [255, 171];
-const COSTS: [u32; 2] = [270, 256];
-const FIRST_SKIPPED_PASS: [u32; 2] = [16, 330];
+const PASSES: [u32; 2] = [108, 113];
+const FRAME: [u32; 2] = [165, 113];
+const CHANNELS: [u32; 2] = [43, 113];
+const FIRST_NAME: [u32; 2] = [45, 146];
+const SLIDER_END: [u32; 2] = [276, 146];
+const FIRE: [u32; 2] = [312, 146];
+const OPERATION: [u32; 2] = [70, 165];
+const FIRST_OPERATION: [u32; 2] = [50, 191];
+const COPY_PARTICLE: [u32; 2] = [197, 246];
+const COSTS: [u32; 2] = [270, 156];
+const FIRST_SWITCH: [u32; 2] = [16, 146];
 
 struct User {
     running: Running,
     screen: Screen,
     folder: Folder,
+    /// Where the panel begins.
+    left: u32,
 }
 
 impl User {
@@ -40,7 +48,7 @@ impl User {
     fn start(folder: Folder, arguments: &str) -> Self {
         let (screen, mut command) = (Screen::new(), folder.command(&format!("run {arguments}")));
         let running = folder.start(command.env("DISPLAY", &screen.display).env("LD_LIBRARY_PATH", folder.path("lib")));
-        let mut user = Self { running, screen, folder };
+        let mut user = Self { running, screen, folder, left: SIZE[0] };
         user.let_frames_pass();
         user.screen.act("windowfocus --sync");
         user
@@ -62,7 +70,11 @@ impl User {
     }
 
     fn click(&mut self, [x, y]: [u32; 2]) {
-        self.does(&format!("mousemove {} {y}", SIZE[0] + x));
+        self.click_in_window([self.left + x, y]);
+    }
+
+    fn click_in_window(&mut self, [x, y]: [u32; 2]) {
+        self.does(&format!("mousemove {x} {y}"));
         self.does("click 1");
     }
 
@@ -79,7 +91,8 @@ impl User {
 
 fn with_one_channel(arguments: &str) -> (User, RgbaImage) {
     let (folder, input) = (Folder::new(), picture::smooth(SIZE));
-    let channel = json!({ "name": "grey", "op": "linear", "rate": 0.5, "markers": [{ "green": 253, "alpha": 251 }] });
+    let marker = json!({ "green": 253, "alpha": 251, "op": "linear", "rate": 0.5 });
+    let channel = json!({ "name": "grey", "op": "linear", "rate": 0.5, "markers": [marker] });
     let pass = json!({ "effect": "greyscale", "params": { "amount": { "channel": "grey" } } });
     let targets = json!({ "spare": { "clear": [0, 1, 0, 1] } });
     folder
@@ -108,7 +121,7 @@ fn the_controls_send_commands() {
     let (mut user, input) = with_one_channel("");
     user.click(PAUSE);
     user.await_reply("status", "paused", json!(true));
-    user.drag([SIZE[0] + 100, SLIDER_END[1]], [SIZE[0] + SLIDER_END[0] + 20, SLIDER_END[1]]);
+    user.drag([SIZE[0] + 150, SLIDER_END[1]], [SIZE[0] + SLIDER_END[0] + 20, SLIDER_END[1]]);
     user.await_reply("get grey", "target", json!(1.0));
     assert_eq!(user.running.tell("get grey")["output"], 0.0, "the clock stands");
 
@@ -117,16 +130,22 @@ fn the_controls_send_commands() {
     user.await_reply("status", "frames", json!(frames + 1));
     assert_near(user.running.tell("get grey")["output"].as_f64().unwrap(), 0.5 / 60.0, 1e-9);
 
-    user.click(COPY);
+    user.click(FIRST_NAME);
+    user.click(COPY_PARTICLE);
     user.click(RESET);
     user.await_reply("get grey", "target", json!(0.0));
-    user.click(FIRST_SKIPPED_PASS);
+    user.click(PASSES);
+    user.click(FIRST_SWITCH);
     user.await_reply("status", "muted", json!(["greyscale"]));
     user.running.tell("unmute greyscale");
 
+    user.click(CHANNELS);
     user.click(OPERATION);
     user.click(FIRST_OPERATION);
-    user.drag([SIZE[0] + 100, SLIDER_END[1]], [SIZE[0] + SLIDER_END[0] + 20, SLIDER_END[1]]);
+    user.does("key ctrl+s");
+    eventually("the operation to go", || (user.folder.read("p.json").matches("linear").count() == 1).then_some(()));
+    user.running.tell("reload");
+    user.drag([SIZE[0] + 150, SLIDER_END[1]], [SIZE[0] + SLIDER_END[0] + 20, SLIDER_END[1]]);
     user.await_picture("grey at once, under `set`", &picture::greyed(&input, 1.0));
 
     user.running.tell("reset");
@@ -139,7 +158,8 @@ fn the_controls_send_commands() {
     user.await_reply("status", "paused", json!(false));
     user.screen.xdotool(["key", "Escape"]);
     assert_eq!(user.running.exit_code(), Some(0));
-    assert_eq!(user.folder.read("log.txt").lines().filter(|line| !line.contains("XDG")).collect::<Vec<_>>(), [""; 0]);
+    let is_expected = |line: &&str| line.contains("XDG") || line.contains("reloaded");
+    assert_eq!(user.folder.read("log.txt").lines().find(|line| !is_expected(line)), None);
 }
 
 #[test]
@@ -147,6 +167,7 @@ fn the_wipe_the_view_and_the_key_that_hides_the_panel() {
     let (mut user, input) = with_one_channel("--backend gl");
     let grey = picture::greyed(&input, 1.0);
     user.running.tell("send grey 1 set");
+    user.click(FRAME);
     let costs = || user.screen.part([SIZE[0] + COSTS[0], COSTS[1]], (50, 60));
     eventually("a time beside the passes", || costs().pixels().any(|pixel| pixel[0] > 160).then_some(()));
     user.click(WIPE);

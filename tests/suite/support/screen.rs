@@ -22,7 +22,7 @@ use x11rb::{
     wrapper::ConnectionExt as _,
 };
 
-const SIZE: [u32; 2] = [640, 600];
+const SIZE: [u32; 2] = [900, 600];
 
 pub struct Screen {
     _server: Process,

@@ -12,12 +12,12 @@ use serde_json::{Map, Value};
 use std::collections::VecDeque;
 
 const LINES_KEPT: usize = 100;
-const LOG_HEIGHT: f32 = 62.0;
+const LOG_HEIGHT: f32 = 42.0;
 
 pub struct Console {
     /// What is typed or dropped may wait or load for long, which must not hold up a slider.
     typed: Client,
-    controls: Client,
+    handler: CommandHandler,
     log: VecDeque<Exchange>,
     text: String,
     recalled: VecDeque<String>,
@@ -58,24 +58,39 @@ impl Client {
     }
 
     fn receive(&mut self) -> Option<Exchange> {
+        let outcome = self.replies.try_recv().ok()?;
+        Some(Exchange::new(self.unanswered.pop_front()?, outcome))
+    }
+}
+
+impl Exchange {
+    fn new(line: String, outcome: Outcome) -> Self {
         let text =
             |fields: Map<_, _>| if fields.is_empty() { String::new() } else { Value::Object(fields).to_string() };
-        Some(Exchange { reply: self.replies.try_recv().ok()?.map(text), line: self.unanswered.pop_front()? })
+        Self { line, reply: outcome.map(text) }
     }
 }
 
 impl Console {
     pub fn new(handler: &CommandHandler) -> Result<Self> {
-        let (typed, controls) = (Client::new(handler)?, Client::new(handler)?);
+        let (typed, handler) = (Client::new(handler)?, handler.clone());
         let (log, text, recalled) = Default::default();
-        Ok(Self { typed, controls, log, text, recalled, recall: 0, refused_load: None })
+        Ok(Self { typed, handler, log, text, recalled, recall: 0, refused_load: None })
     }
 
-    /// For a control of the panel's.
-    pub fn send(&mut self, line: impl Into<String>) {
-        self.controls.send(line.into());
+    /// For the panel's controls. No frame comes between these lines, so none of them may wait for one.
+    pub fn run(&mut self, lines: impl IntoIterator<Item = impl Into<String>>) {
+        for line in lines.into_iter().map(Into::<String>::into) {
+            let Some(command) = Command::parse(&line) else { continue };
+            let exchange = Exchange::new(line, command.and_then(|command| (self.handler.run)(command)));
+            // A drag leaves one line for each thing that it moves, and not one a frame.
+            let is_alike = |old: &Exchange| old.line.split(' ').take(2).eq(exchange.line.split(' ').take(2));
+            self.log.retain(|old| !is_alike(old));
+            self.log.push_back(exchange);
+        }
     }
 
+    /// For a command that may wait.
     pub fn enter(&mut self, line: String) {
         self.typed.send(line);
     }
@@ -85,12 +100,6 @@ impl Console {
             if matches!(Command::parse(&exchange.line), Some(Ok(Command::Load(_)))) {
                 self.refused_load = exchange.reply.clone().err();
             }
-            self.log.push_back(exchange);
-        }
-        while let Some(exchange) = self.controls.receive() {
-            // A slider's drag leaves one line, and not one a frame.
-            let is_alike = |last: &mut Exchange| last.line.split(' ').take(2).eq(exchange.line.split(' ').take(2));
-            self.log.pop_back_if(is_alike);
             self.log.push_back(exchange);
         }
         self.log.drain(..self.log.len().saturating_sub(LINES_KEPT));

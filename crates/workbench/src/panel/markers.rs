@@ -1,12 +1,13 @@
 //! The game's `/particle` command for a value.
 
-use super::console::Console;
+use super::{console::Console, widgets};
 use egui::{DragValue, Ui};
 use postfx_core::channel::{Channel, Op};
 
 /// By the marker that moves the channel as `op` does, or else by its first.
 pub fn for_value(channel: &Channel, red: u8, op: Op, value: f64) -> Option<[u8; 4]> {
-    let marker = channel.markers.iter().find(|marker| marker.drive.op == op).or(channel.markers.first())?;
+    let markers = channel.all_markers();
+    let marker = markers.iter().find(|marker| marker.drive.op == op).or(markers.first())?;
     let [low, high] = channel.marker_range;
     let share = (value - low) / (high - low);
     let blue = match marker.drive.op.wraps() {
@@ -24,22 +25,6 @@ pub fn command(colour: [u8; 4]) -> String {
     format!("/particle minecraft:entity_effect{{color:[{}]}}", parts.join(","))
 }
 
-pub fn copy_button(ui: &mut Ui, colour: Option<[u8; 4]>) {
-    let button = ui.add_enabled(colour.is_some(), egui::Button::new("Copy /particle"));
-    let button = button.on_disabled_hover_text("Give this channel `markers` in the pipeline.");
-    let Some(line) = colour.map(command) else { return };
-    let (id, now) = (button.id, ui.input(|input| input.time));
-    if button.clicked() {
-        ui.ctx().copy_text(line.clone());
-        ui.data_mut(|data| data.insert_temp(id, now));
-    }
-    if ui.data(|data| data.get_temp::<f64>(id)).is_some_and(|copied| now - copied < 1.5) {
-        button.show_tooltip_text("Copied");
-    } else {
-        button.on_hover_text(line);
-    }
-}
-
 /// A pack has no channels that we know of, so its markers are made up byte by byte.
 pub fn editor(ui: &mut Ui, colour: &mut [u8; 4], console: &mut Console) {
     ui.horizontal(|ui| {
@@ -49,9 +34,9 @@ pub fn editor(ui: &mut Ui, colour: &mut [u8; 4], console: &mut Console) {
     });
     ui.horizontal(|ui| {
         if ui.button("Spawn").clicked() {
-            console.send(format!("marker {}", colour.map(|byte| byte.to_string()).join(" ")));
+            console.run([format!("marker {}", colour.map(|byte| byte.to_string()).join(" "))]);
         }
-        copy_button(ui, Some(*colour));
+        widgets::copy_button(ui, "Copy /particle", Ok(command(*colour)));
     });
 }
 

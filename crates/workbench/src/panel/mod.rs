@@ -1,32 +1,55 @@
 //! The panel in the window of `postfx run`.
 //!
-//! It reads what it shows, but changes the pipeline only by command lines, as a client of the socket would.
+//! It steers the pipeline by command lines, as a client of the socket would, and changes it through its draft.
 
+mod browser;
 mod channels;
 mod console;
+mod draws;
+mod editor;
+mod exported;
+mod file_bar;
 mod gpu_timer;
+mod lanes;
 mod markers;
+mod motion;
 mod notices;
+mod outline;
 mod overlay;
-mod passes;
+mod params;
+mod pass_list;
 mod texels;
+mod thumbnails;
+mod timeline;
+mod widgets;
 
 pub use overlay::Overlay;
 
-use crate::{preview::PreviewHost, session::Session};
-use channels::Channels;
+use crate::{draft::Drafts, preview::PreviewHost, session::Session};
+use browser::Browser;
+use channels::{Channels, Steering};
 use console::Console;
+use editor::Editor;
 use egui::{CollapsingHeader, Color32, Key, Modifiers, Rect, RichText, Ui, vec2};
+use exported::Exported;
+use file_bar::FileBar;
 use gpu_timer::GpuTimer;
+use pass_list::PassList;
 use postfx_core::{
     command::Command,
     error::Result,
     graph::{DATA, Graph},
+    pipeline::Pipeline,
+    runtime::Controller,
 };
 use postfx_gpu::context::GpuContext;
 use serde_json::{Map, Value};
-use std::time::Instant;
+use std::{
+    sync::{Arc, Weak},
+    time::Instant,
+};
 use texels::Texels;
+use timeline::{Surroundings, Timeline};
 
 /// In points.
 pub const WIDTH: f32 = 340.0;
@@ -34,11 +57,13 @@ pub const MIN_HEIGHT: f32 = 480.0;
 /// The window is cleared to it, which costs less than painting a background for the panel.
 pub const BACKGROUND: wgpu::Color = wgpu::Color { r: 0.1, g: 0.1, b: 0.1, a: 1.0 };
 const ERROR_COLOUR: Color32 = Color32::from_rgb(255, 140, 130);
-const KEYS: [(&str, &str); 10] = [
+const KEYS: [(&str, &str); 12] = [
     ("F1", "hide or show this panel"),
     ("Space", "pause or resume"),
     (".", "step one frame"),
     ("Enter", "type a command"),
+    ("Ctrl+S", "save"),
+    ("Ctrl+Z, Ctrl+Y", "undo and redo"),
     ("drag", "circle the scene"),
     ("right drag", "look around"),
     ("wheel", "come closer"),
@@ -58,10 +83,31 @@ pub struct Panel {
     /// `None` on a device without timestamp queries.
     pub gpu_timer: Option<GpuTimer>,
     console: Console,
+    drafts: Arc<Drafts>,
+    /// The one that `editor` and `exported` belong to.
+    graph: Weak<Graph>,
+    /// `None` for a resource pack.
+    editor: Option<Editor>,
+    exported: Option<Exported>,
+    /// Of the functions that are copied.
+    namespace: String,
+    tab: Tab,
+    file_bar: FileBar,
     channels: Channels,
+    pass_list: PassList,
+    browser: Browser,
+    timeline: Timeline,
+    shows_timeline: bool,
     marker: [u8; 4],
     texels: Texels,
     frame_rate: FrameRate,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Tab {
+    Channels,
+    Passes,
+    Frame,
 }
 
 /// Frames a second.
@@ -85,8 +131,12 @@ impl FrameRate {
     }
 }
 
+fn section(title: &str, is_open: bool) -> CollapsingHeader<'static> {
+    CollapsingHeader::new(RichText::new(title).strong()).default_open(is_open)
+}
+
 impl Panel {
-    pub fn new(session: &Session, is_open: bool) -> Result<Self> {
+    pub fn new(session: &Session, drafts: Arc<Drafts>, is_open: bool) -> Result<Self> {
         Ok(Self {
             is_open,
             shown: None,
@@ -94,7 +144,18 @@ impl Panel {
             area: Rect::NOTHING,
             gpu_timer: GpuTimer::new(&session.preview.gpu),
             console: Console::new(&session.handler)?,
+            drafts,
+            graph: Weak::new(),
+            editor: None,
+            exported: None,
+            namespace: postfx_minecraft::export::Namespace::default().to_string(),
+            tab: Tab::Channels,
+            file_bar: FileBar::default(),
             channels: Channels::default(),
+            pass_list: PassList::default(),
+            browser: Browser::default(),
+            timeline: Timeline::default(),
+            shows_timeline: false,
             marker: [254, 253, 255, 251],
             texels: Texels::default(),
             frame_rate: FrameRate::after(None),
@@ -105,34 +166,93 @@ impl Panel {
     pub fn move_to(&mut self, gpu: &GpuContext) {
         self.gpu_timer = GpuTimer::new(gpu);
         self.texels.forget();
+        self.browser.thumbnails = None;
+    }
+
+    pub fn ask_to_quit(&mut self) {
+        let is_saved = self.editor.as_ref().is_none_or(Editor::is_saved);
+        (self.file_bar.may_quit, self.file_bar.is_asking) = (is_saved, !is_saved);
+    }
+
+    pub fn may_quit(&self) -> bool {
+        self.file_bar.may_quit
+    }
+
+    /// After each load and reload.
+    fn adopt(&mut self, pipeline: &Pipeline, controller: &Controller) {
+        self.graph = Arc::downgrade(&pipeline.graph);
+        self.exported = Exported::find(pipeline);
+        self.exported.iter().for_each(|exported| self.namespace.clone_from(&exported.namespace));
+        let draft = self.drafts.of(&pipeline.source).filter(|_| pipeline.graph.imported.is_none());
+        if draft.as_ref().map(Arc::as_ptr) != self.editor.as_ref().map(|editor| Arc::as_ptr(&editor.draft)) {
+            let editor = draft.map(|draft| Editor::new(draft, controller)).transpose();
+            self.editor = editor.inspect_err(|error| log::error!("{error}")).ok().flatten();
+            let table = &pipeline.graph.channels;
+            (self.browser, self.pass_list, self.timeline) = Default::default();
+            self.shows_timeline = !table.cues.is_empty();
+            self.tab = if self.editor.is_some() && table.channels.is_empty() { Tab::Passes } else { Tab::Channels };
+        }
     }
 
     pub fn show(&mut self, ui: &mut Ui, Session { preview, handler, last_error, .. }: &Session) {
         let controller = preview.controller();
-        let (graph, status) = (controller.pipeline().graph, (handler.run)(Command::Status).unwrap_or_default());
-        let is_paused = status.get("paused") == Some(&Value::Bool(true));
+        let (pipeline, status) = (controller.pipeline(), (handler.run)(Command::Status).unwrap_or_default());
+        let (graph, is_paused) = (&pipeline.graph, status.get("paused") == Some(&Value::Bool(true)));
+        if !self.graph.ptr_eq(&Arc::downgrade(graph)) {
+            self.adopt(&pipeline, controller);
+        }
         self.shown.take_if(|name| !graph.targets.contains_key(name));
         self.console.take_replies();
-        self.channels.follow(controller, &graph, status.get("time").and_then(Value::as_f64).unwrap_or_default());
+        let time = status.get("time").and_then(Value::as_f64).unwrap_or_default();
+        match &self.exported {
+            Some(exported) => self.channels.follow(None, &exported.graph, time),
+            None => self.channels.follow(Some(controller), graph, time),
+        }
         self.frame_rate.count_frame();
         self.take_input(ui, is_paused);
+        if let Some(editor) = &mut self.editor {
+            editor.begin_frame(ui);
+            self.file_bar.take_keys(ui, editor);
+            editor.follow(ui, controller, &mut self.console);
+        }
 
         if self.is_open {
             let frame = egui::Frame::new().inner_margin(vec2(8.0, 2.0));
             egui::Panel::right("panel").frame(frame).default_size(WIDTH).min_size(WIDTH).show(ui, |ui| {
                 self.head(ui, &status, is_paused);
-                self.view(ui, &graph);
+                self.view(ui, graph);
+                self.tabs(ui);
                 ui.separator();
                 let frame = egui::Frame::new().inner_margin(vec2(0.0, 4.0));
                 egui::Panel::bottom("console").frame(frame).resizable(false).show(ui, |ui| self.console.show(ui));
-                egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.sections(ui, preview, &graph));
+                egui::ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false).show(ui, |ui| match self.tab {
+                    Tab::Channels => self.channels_tab(ui, graph),
+                    Tab::Passes => self.passes_tab(ui, preview),
+                    Tab::Frame => self.frame_tab(ui, preview, graph),
+                });
             });
+        }
+        if let Some(editor) = &mut self.editor {
+            let (console, channels, namespace) = (&mut self.console, &self.channels, &self.namespace);
+            if self.is_open && self.shows_timeline {
+                let around = &mut Surroundings { editor, console, channels, graph, status: &status, namespace };
+                let panel = egui::Panel::bottom("timeline").frame(egui::Frame::new().inner_margin(vec2(8.0, 4.0)));
+                panel
+                    .resizable(true)
+                    .default_size(timeline::HEIGHT)
+                    .min_size(100.0)
+                    .show(ui, |ui| self.timeline.show(ui, around));
+            }
+            self.browser.show(ui, editor, preview.gpu.adapter.get_info().backend);
+            self.file_bar.dialogs(ui, editor, console);
+            editor.follow(ui, controller, console);
         }
         self.area = ui.available_rect_before_wrap();
         self.wipe.iter_mut().for_each(|share| notices::wipe(ui, self.area, share));
         let of_files = ["load_error", "scene_error"].into_iter().filter_map(|key| status.get(key)?.as_str());
         let lasting: Vec<_> = of_files.chain(last_error.as_deref()).collect();
-        notices::errors(ui, self.area, &lasting, &mut self.console.refused_load);
+        let notice = self.editor.as_mut().map(|editor| &mut editor.notice).filter(|notice| notice.is_some());
+        notices::errors(ui, self.area, &lasting, notice.unwrap_or(&mut self.console.refused_load));
         notices::drop_hint(ui, self.area);
     }
 
@@ -142,14 +262,14 @@ impl Panel {
         }
         let pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
         self.is_open ^= pressed(Key::F1);
-        if ui.ctx().egui_wants_keyboard_input() {
+        if ui.ctx().egui_wants_keyboard_input() || ui.memory(|memory| memory.top_modal_layer().is_some()) {
             return;
         }
         if pressed(Key::Space) {
-            self.console.send(if is_paused { "resume" } else { "pause" });
+            self.console.run([if is_paused { "resume" } else { "pause" }]);
         }
         if pressed(Key::Period) {
-            self.console.send("step");
+            self.console.enter("step".into());
         }
         if pressed(Key::Enter) {
             self.is_open = true;
@@ -161,7 +281,10 @@ impl Panel {
         let text = |key| status.get(key).and_then(Value::as_str);
         let path = std::path::Path::new(text("pipeline").unwrap_or_default());
         ui.add_space(4.0);
-        let name = RichText::new(path.file_name().unwrap_or(path.as_os_str()).to_string_lossy()).heading().strong();
+        let mark = if self.editor.as_ref().is_none_or(Editor::is_saved) { "" } else { " *" };
+        let name = RichText::new(format!("{}{mark}", path.file_name().unwrap_or(path.as_os_str()).display()))
+            .heading()
+            .strong();
         let time = status.get("time").and_then(Value::as_f64).unwrap_or_default();
         let rate = self.frame_rate.last_rate.map(|rate| format!("{rate:.0} fps, ")).unwrap_or_default();
         egui::Sides::new().shrink_left().truncate().show(
@@ -178,7 +301,10 @@ impl Panel {
                 ("Reload", "reload", "Reads the files again. A save does so too."),
             ] {
                 if ui.add(egui::Button::new(label).min_size(vec2(56.0, 0.0))).on_hover_text(hint).clicked() {
-                    self.console.send(line);
+                    match line {
+                        "step" | "reload" => self.console.enter(line.into()),
+                        _ => self.console.run([line]),
+                    }
                 }
             }
             ui.weak("F1 hides");
@@ -202,17 +328,57 @@ impl Panel {
         });
     }
 
-    fn sections(&mut self, ui: &mut Ui, preview: &PreviewHost, graph: &Graph) {
-        let (PreviewHost { gpu, renderer, .. }, shown) = (preview, preview.shown_target());
-        let section = |title: &str, is_open| CollapsingHeader::new(RichText::new(title).strong()).default_open(is_open);
-        if graph.imported.is_some() {
-            section("Marker particle", true)
-                .show_unindented(ui, |ui| markers::editor(ui, &mut self.marker, &mut self.console));
-        } else {
-            section("Channels", true).show_unindented(ui, |ui| self.channels.show(ui, graph, &mut self.console));
+    fn tabs(&mut self, ui: &mut Ui) {
+        self.editor.iter_mut().for_each(|editor| _ = ui.horizontal(|ui| self.file_bar.buttons(ui, editor)));
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            for (tab, name) in [(Tab::Channels, "Channels"), (Tab::Passes, "Passes"), (Tab::Frame, "Frame")] {
+                ui.selectable_value(&mut self.tab, tab, RichText::new(name).strong());
+            }
+            if let Some(editor) = &self.editor {
+                ui.checkbox(&mut self.shows_timeline, "cues").on_hover_text("Shows the timeline");
+                if ui.button("Add effect").clicked() {
+                    self.browser.open(&editor.draft.path);
+                    self.tab = Tab::Passes;
+                }
+            }
+        });
+    }
+
+    fn channels_tab(&mut self, ui: &mut Ui, graph: &Graph) {
+        let (console, namespace) = (&mut self.console, &mut self.namespace);
+        if let Some(Exported { graph, .. }) = &self.exported {
+            ui.scope(|ui| self.channels.show(ui, &graph.channels, &mut Steering { console, editor: None, namespace }));
+            for cue in &graph.channels.cues {
+                ui.horizontal(|ui| {
+                    widgets::cell(ui, widgets::NAME_WIDTH, |ui| ui.label(&cue.name));
+                    for (_, function) in
+                        [("Play", "play"), ("Stop", "stop")].iter().filter(|(label, _)| ui.button(*label).clicked())
+                    {
+                        console.run([format!("/function {namespace}:{}/{function}", cue.name.to_lowercase())]);
+                    }
+                });
+            }
         }
-        section("Passes", true)
-            .show_unindented(ui, |ui| passes::show(ui, self.gpu_timer.as_mut(), renderer, &mut self.console));
+        if graph.imported.is_some() {
+            section("Marker particle", true).show_unindented(ui, |ui| markers::editor(ui, &mut self.marker, console));
+        } else {
+            self.channels.show(ui, &graph.channels, &mut Steering { console, editor: self.editor.as_mut(), namespace });
+        }
+    }
+
+    fn passes_tab(&mut self, ui: &mut Ui, preview: &PreviewHost) {
+        match &mut self.editor {
+            Some(editor) if editor.outline.passes.is_empty() => _ = ui.weak("This pipeline has none. Add an effect."),
+            Some(editor) => self.pass_list.show(ui, editor, preview.controller(), &mut self.console),
+            None => draws::show(ui, self.gpu_timer.as_mut(), &preview.renderer, &mut self.console),
+        }
+    }
+
+    fn frame_tab(&mut self, ui: &mut Ui, preview: &PreviewHost, graph: &Graph) {
+        let (PreviewHost { gpu, renderer, .. }, shown) = (preview, preview.shown_target());
+        section("Draws", true)
+            .show_unindented(ui, |ui| draws::show(ui, self.gpu_timer.as_mut(), renderer, &mut self.console));
         // A pack keeps its channels in a target of its own.
         let own = self.shown.as_ref().zip(shown).filter(|(name, _)| graph.targets.get(*name) != Some(&DATA));
         let is_data = shown.is_some_and(|texture| texture.size()[0] <= texels::WIDEST);

@@ -31,7 +31,7 @@ fn caption(ui: &Ui, area: Rect, at: Pos2, anchor: Align2, text: &str) {
     painter.galley(place.min, text, Color32::WHITE);
 }
 
-/// The `lasting` ones go when their file is fixed, and a refused file's when it is dismissed.
+/// The `lasting` ones go when their file is fixed, and that of a refused file or change when it is dismissed.
 pub fn errors(ui: &Ui, area: Rect, lasting: &[&str], refused: &mut Option<String>) {
     if lasting.is_empty() && refused.is_none() {
         return;
@@ -47,7 +47,7 @@ pub fn errors(ui: &Ui, area: Rect, lasting: &[&str], refused: &mut Option<String
                 lasting.iter().copied().chain(refused.as_deref()).flat_map(str::lines).for_each(|text| line(ui, text));
             });
             if refused.is_none() {
-                ui.label("This is the last good image. Fix the error and save.");
+                ui.label("This is the last good image. Fix the error and save, or undo.");
             } else if ui.button("Dismiss").clicked() {
                 *refused = None;
             }

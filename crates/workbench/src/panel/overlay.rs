@@ -40,7 +40,7 @@ impl Overlay {
 
     pub fn move_to(&mut self, GpuContext { device, queue, .. }: &GpuContext, format: wgpu::TextureFormat) {
         self.renderer = renderer(device, format);
-        // The glyphs are the only texture, and after its first pass egui sends only new ones.
+        // After its first pass egui sends only new glyphs. The thumbnails are drawn again.
         let context = self.input.egui_ctx();
         if context.cumulative_pass_nr() > 0 {
             let glyphs = ImageDelta::full(context.fonts(|fonts| fonts.image()), TextureAtlas::texture_options());
@@ -50,7 +50,9 @@ impl Overlay {
 
     /// Whether the event was meant for the panel.
     pub fn handle_event(&mut self, window: &Window, event: &WindowEvent) -> bool {
-        let is_choosing = egui::Popup::is_any_open(self.input.egui_ctx());
+        let context = self.input.egui_ctx();
+        let is_choosing =
+            egui::Popup::is_any_open(context) || context.memory(|memory| memory.top_modal_layer().is_some());
         self.input.on_window_event(window, event).consumed || is_choosing
     }
 

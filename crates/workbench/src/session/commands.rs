@@ -10,7 +10,7 @@ use postfx_core::{
     command::{self, Command, Outcome},
     error::Result,
     outputs::{ProtectedFiles, check_png_name},
-    pipeline::Files,
+    pipeline::{Files, Pipeline},
     runtime::Controller,
 };
 use postfx_live::Watcher;
@@ -24,7 +24,11 @@ pub enum Request {
     Quit,
 }
 
+/// Gets each pipeline that has been read, and gives the one to run.
+pub type Opener = Box<dyn Fn(Pipeline) -> Result<Pipeline> + Send + Sync>;
+
 pub struct SessionCommands {
+    open: Opener,
     requests: Sender<Request>,
     shading: Option<Shading>,
     /// Locked throughout a load, so that loads never overtake one another.
@@ -36,7 +40,7 @@ pub struct SessionCommands {
 }
 
 impl SessionCommands {
-    pub fn new(inputs: &mut PreviewInputs, requests: Sender<Request>) -> Arc<Self> {
+    pub fn new(inputs: &mut PreviewInputs, requests: Sender<Request>, open: Opener) -> Arc<Self> {
         Arc::new_cyclic(|own: &std::sync::Weak<Self>| {
             let own = own.clone();
             let reload = move || match own.upgrade().map(|own| own.reload_scene()) {
@@ -46,6 +50,7 @@ impl SessionCommands {
             };
             let watcher = Watcher::of(inputs.scene_files.clone(), Default::default(), reload);
             Self {
+                open,
                 requests,
                 shading: inputs.args.shading,
                 scene: Mutex::new(inputs.args.scene_source()),
@@ -94,7 +99,7 @@ impl SessionCommands {
     fn load(&self, path: &Path, controller: &Controller) -> Result<()> {
         let is_scene = SceneSource::is_scene(path);
         if !is_scene && (image::ImageFormat::from_path(path).is_err() || path.is_dir()) {
-            return controller.load(postfx_minecraft::source(path).read().0?);
+            return controller.load((self.open)(postfx_minecraft::source(path).read().0?)?);
         }
         let mut current = self.scene.lock();
         let scene = is_scene.then(|| SceneSource { path: path.into(), shading: self.shading });

@@ -6,7 +6,7 @@ use crate::{
     preview::{PreviewHost, PreviewInputs},
     terminal::{self, ForegroundStdin},
 };
-use commands::{Request, SessionCommands};
+use commands::{Opener, Request, SessionCommands};
 use crossbeam_channel::Receiver;
 use postfx_core::{control::Timing, error::Result, plan::Compiling};
 use postfx_gpu::context::GpuContext;
@@ -47,7 +47,7 @@ pub struct Session {
 
 pub fn run_headless(args: &SessionArgs, inputs: PreviewInputs) -> Result<()> {
     let backend = inputs.args.backend;
-    let mut session = Session::start(args, GpuContext::headless(backend)?, inputs)?;
+    let mut session = Session::start(args, GpuContext::headless(backend)?, inputs, Box::new(Ok))?;
     loop {
         let start = Instant::now();
         session.recover(|preview| preview.move_to(GpuContext::headless(backend)?));
@@ -59,7 +59,7 @@ pub fn run_headless(args: &SessionArgs, inputs: PreviewInputs) -> Result<()> {
 }
 
 impl Session {
-    pub fn start(args: &SessionArgs, gpu: GpuContext, mut inputs: PreviewInputs) -> Result<Self> {
+    pub fn start(args: &SessionArgs, gpu: GpuContext, mut inputs: PreviewInputs, open: Opener) -> Result<Self> {
         let token = args.token_file.as_deref().map(live::read_token).transpose()?;
         let (requester, requests) = crossbeam_channel::unbounded();
         let quitter = requester.clone();
@@ -69,7 +69,8 @@ impl Session {
         let mut listener = args.listen.as_ref().map(|address| Listener::bind(address, token.as_deref())).transpose()?;
 
         inputs.protected.reads(&args.token_file);
-        let commands = SessionCommands::new(&mut inputs, requester);
+        inputs.pipeline = open(inputs.pipeline)?;
+        let commands = SessionCommands::new(&mut inputs, requester, open);
         let mut preview = PreviewHost::new(gpu, inputs, Timing::Wall(Instant::now()), Compiling::Ahead)?;
         preview.draw(0.0, true)?;
         let controller = preview.controller().clone();
@@ -137,7 +138,8 @@ mod tests {
     fn the_image_and_the_channels_outlive_the_device() {
         let demo = postfx_minecraft::source("demo".as_ref()).read().0.unwrap();
         let inputs = PreviewInputs::read(demo, &PreviewArgs::default(), None, [32, 18]).unwrap();
-        let mut session = Session::start(&SessionArgs::default(), GpuContext::headless(None).unwrap(), inputs).unwrap();
+        let mut session =
+            Session::start(&SessionArgs::default(), GpuContext::headless(None).unwrap(), inputs, Box::new(Ok)).unwrap();
         let controller = session.preview.controller().clone();
         controller.execute("send greyscale 0.5 set");
         controller.0.state.lock().clock.pause(0.0);

@@ -4,6 +4,7 @@ mod camera_input;
 mod presenter;
 
 use crate::{
+    draft::Drafts,
     panel::{self, Overlay, Panel},
     preview::PreviewInputs,
     session::{FRAME_TIME, Session, SessionArgs},
@@ -102,10 +103,12 @@ impl OpenWindow {
         let gpu = GpuContext::new(&instance, surface.as_ref().ok())?;
         let presenter = Presenter::new(&gpu, surface.map_err(no_window)?)?;
         let follows_window = inputs.args.frame.size.is_none();
-        let session = Session::start(args, gpu, inputs)?;
+        let drafts = Arc::new(Drafts::default());
+        let own = drafts.clone();
+        let session = Session::start(args, gpu, inputs, Box::new(move |pipeline| own.open(pipeline)))?;
         window.request_redraw();
         Ok(Self {
-            panel: Panel::new(&session, shows_panel)?,
+            panel: Panel::new(&session, drafts, shows_panel)?,
             overlay: Overlay::new(&session.preview.gpu, &window, presenter.format()),
             title: String::new(),
             presenter,
@@ -162,7 +165,7 @@ impl OpenWindow {
             self.window.request_redraw();
         }
         self.last_frame = Instant::now();
-        keeps_running
+        keeps_running && !self.panel.may_quit()
     }
 
     fn visible_frame(&mut self, size: [u32; 2]) -> bool {
@@ -213,8 +216,12 @@ impl OpenWindow {
         preview.shown.clone_from(&self.panel.shown);
         preview.shows_data = true;
         preview.timestamps = self.panel.gpu_timer.as_mut().and_then(|gpu_timer| gpu_timer.due());
-        let left = (self.panel.area.width() * self.overlay.pixels_per_point()).round() as u32;
-        [if self.panel.is_open { left.clamp(1, width) } else { width }, height]
+        let left = (self.panel.area.size() * self.overlay.pixels_per_point()).round();
+        if self.panel.is_open {
+            [(left.x as u32).clamp(1, width), (left.y as u32).clamp(1, height)]
+        } else {
+            [width, height]
+        }
     }
 }
 
@@ -235,14 +242,15 @@ impl ApplicationHandler for App<'_> {
         let is_consumed = open.overlay.handle_event(&open.window, &event);
         open.session.preview.scene.iter_mut().for_each(|scene| open.camera_input.event(&event, is_consumed, scene));
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
+            WindowEvent::CloseRequested => open.panel.ask_to_quit(),
+            WindowEvent::Destroyed => events.exit(),
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
                 if event.logical_key == Key::Named(NamedKey::Escape)
                     && event.state.is_pressed()
                     && !event.repeat
                     && !is_consumed =>
             {
-                events.exit()
+                open.panel.ask_to_quit()
             }
             WindowEvent::RedrawRequested if !events.exiting() && !open.frame(true) => events.exit(),
             WindowEvent::Occluded(is_occluded) => open.is_occluded = is_occluded,

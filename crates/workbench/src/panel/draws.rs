@@ -23,7 +23,7 @@ pub fn show(ui: &mut Ui, gpu_timer: Option<&mut GpuTimer>, renderer: &Renderer, 
         let line = muting.map_or_else(|| format!("mute {name}"), |name| format!("unmute {name}"));
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
         if ui.checkbox(&mut muting.is_none(), text).on_hover_text(&line).clicked() {
-            console.send(line);
+            console.run([line]);
         }
     };
 
