@@ -111,6 +111,8 @@ final class Abi {
 
     static native int postfx_command(long instance, long line, long reply);
 
+    static native int postfx_send(long instance, long channel, double target, long motion);
+
     static native int postfx_send_vector(long instance, long channel, long target, long count, long motion);
 
     static native int postfx_play(long instance, long cue, double at);

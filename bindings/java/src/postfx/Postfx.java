@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import java.util.function.ToIntBiFunction;
 
 /**
  * A running pipeline.
@@ -186,21 +187,28 @@ public final class Postfx implements AutoCloseable {
 
     /** Gives a channel a target, and a way to move there. */
     public void send(String channel, double target, Motion motion) {
-        send(channel, new double[] {target}, motion);
+        send(channel, motion, (name, struct) -> Abi.postfx_send(instance, name, target, struct));
     }
 
     /** Gives a channel of several numbers a target, to which it moves along a straight line. */
     public void send(String channel, double[] target, Motion motion) {
+        send(channel, motion, (name, struct) -> {
+            // One more, since malloc need not give an empty block.
+            try (Block values = new Block(Math.multiplyExact(Double.BYTES, target.length + 1))) {
+                values.bytes.asDoubleBuffer().put(target);
+                return Abi.postfx_send_vector(instance, name, values.address, target.length, struct);
+            }
+        });
+    }
+
+    private void send(String channel, Motion motion, ToIntBiFunction<Long, Long> call) {
         run(() -> {
             try (Block name = Block.text(channel);
                 Block op = Block.textOrNull(motion.op);
                 Block ease = Block.textOrNull(motion.ease);
-                Block values = new Block(Math.multiplyExact(Double.BYTES, target.length + 1));
                 Block struct = new Block(Structs.MOTION)) {
-                values.bytes.asDoubleBuffer().put(target);
                 Structs.motion(struct, motion, op.address, ease.address);
-                Abi.check(
-                    Abi.postfx_send_vector(instance, name.address, values.address, target.length, struct.address));
+                Abi.check(call.applyAsInt(name.address, struct.address));
             }
         });
     }

@@ -49,9 +49,27 @@ public final class PostfxMod {
 
     /** Gives a channel a target, and a way to move there. */
     public static void send(String id, String channel, double target, Motion motion) {
+        send(id, channel, new double[] {target}, motion);
+    }
+
+    /** The same for a channel of several numbers. */
+    public static void send(String id, String channel, double[] target, Motion motion) {
         Objects.requireNonNull(channel);
         Objects.requireNonNull(motion);
-        PIPELINES.steer(id, fx -> fx.send(channel, target, motion));
+        double[] copy = target.clone();
+        PIPELINES.steer(id, fx -> fx.send(channel, copy, motion));
+    }
+
+    /** Starts a cue, or starts it again. */
+    public static void play(String id, String cue) {
+        Objects.requireNonNull(cue);
+        PIPELINES.steer(id, fx -> fx.play(cue));
+    }
+
+    /** Drops the steps of a cue that have not begun. */
+    public static void stop(String id, String cue) {
+        Objects.requireNonNull(cue);
+        PIPELINES.steer(id, fx -> fx.stop(cue));
     }
 
     /**

@@ -250,6 +250,16 @@ public final class Play {
         player.comesToSee(rgb -> new int[] {rgb[0], 255, rgb[2]});
         PostfxMod.remove("other:map");
         player.sees(INVERTED);
+
+        PostfxMod.add("other:paint", Play.class, "assets/paint.json");
+        PostfxMod.play("other:paint", "red");
+        player.comesToSee(rgb -> new int[] {255, 0, 0});
+        PostfxMod.stop("other:paint", "red");
+        PostfxMod.send("other:paint", "paint", new double[] {0, 0.2, 1}, Motion.DEFAULT);
+        player.sees(rgb -> new int[] {0, 51, 255});
+        player.sees(rgb -> new int[] {0, 51, 255});
+        PostfxMod.remove("other:paint");
+        player.sees(INVERTED);
     }
 
     /** Each pack's pipeline would paint the green, if it could read the effect that it names. */
