@@ -1,5 +1,7 @@
 //! Writes `docs/gallery.md` and its pictures, from the effects' manifests and the preview scene.
 
+mod staging;
+
 use crate::{
     effects::{answer, listed},
     median, postfx,
@@ -30,7 +32,7 @@ const GROUPS: [(&str, &str); 5] = [
     ("Raymarched", "shapes fire cloud"),
 ];
 /// These work on single pixels, which a picture that is shrunk would lose.
-const FINE: [&str; 5] = ["sharpen", "fxaa", "film_grain", "dither", "heat_haze"];
+const FINE: [&str; 4] = ["sharpen", "fxaa", "film_grain", "dither"];
 const PIPELINES: [&str; 5] = ["horror", "underwater", "damage", "cutscene", "retro"];
 const BEST_MOMENT: &str = "# The best moment.";
 
@@ -39,14 +41,17 @@ const HEAD: &str = "# Gallery
 Every built-in effect at its defaults, on the preview scene. `cargo bench --bench speed -- --gallery` writes
 this page. A cost is in [plain passes](speed.md#figures) at 1920×1080 on lavapipe, for the effect alone. One that
 *fuses* joins the draw before it, and then costs about one pass less. Where a picture is split, it shows a detail
-before and after.
+before and after. One that moves is a link to a still picture. `heat_haze` is shown enlarged, and `shapes` at twice
+its speed.
 
 ![The scene with no effect](gallery/copy.jpg)
 ";
 
-pub fn write(folder: &Path, yardstick: &Yardstick) {
+/// Without a yardstick, the costs stay as the page has them.
+pub fn write(folder: &Path, yardstick: Option<&Yardstick>) {
     let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs");
     fs::create_dir_all(docs.join("gallery")).unwrap();
+    let old_page = fs::read_to_string(docs.join("gallery.md")).unwrap_or_default();
     let save = |name: &str, picture: &RgbImage| {
         let file = fs::File::create(docs.join(format!("gallery/{name}.jpg"))).unwrap();
         picture.write_with_encoder(JpegEncoder::new_with_quality(file, 72)).unwrap();
@@ -67,7 +72,7 @@ pub fn write(folder: &Path, yardstick: &Yardstick) {
     page += "| picture | pipeline | channels |\n| --- | --- | --- |\n";
     for name in PIPELINES {
         let read = |ending| fs::read_to_string(docs.join(format!("../pipelines/{name}.{ending}"))).unwrap();
-        save(name, &shrunk(&rendered(folder, name, read("txt").split_once(BEST_MOMENT).unwrap().0)));
+        save(name, &shrunk(&rendered(folder, name, "landscape", read("txt").split_once(BEST_MOMENT).unwrap().0)));
         let pipeline: Value = serde_json::from_str(&read("json")).unwrap();
         let channels = pipeline["channels"].as_array().unwrap().iter();
         let channels: Vec<String> = channels.map(|channel| format!("`{}`", text(&channel["name"]))).collect();
@@ -80,8 +85,12 @@ pub fn write(folder: &Path, yardstick: &Yardstick) {
             eprintln!("{name}");
             let shown = alone(folder, name);
             save(name, &if FINE.contains(&name) { before_and_after(&plain, &shown) } else { shrunk(&shown) });
+            if staging::moves(name) {
+                staging::write_animation(folder, name, SIZE, &docs.join(format!("gallery/{name}.gif")));
+            }
             let effect = effects.iter().find(|effect| effect["name"] == name).unwrap();
-            page += &section(effect, &cost(folder, name, yardstick));
+            let cost = yardstick.map_or_else(|| kept_cost(&old_page, name), |yardstick| cost(folder, name, yardstick));
+            page += &section(effect, &cost);
         }
     }
     fs::write(docs.join("gallery.md"), page).unwrap();
@@ -96,18 +105,19 @@ fn write_pipeline(folder: &Path, effects: &[&str]) {
     fs::write(folder.join("one.json"), json!({ "passes": passes }).to_string()).unwrap();
 }
 
-fn rendered(folder: &Path, pipeline: &str, script: &str) -> RgbImage {
+fn rendered(folder: &Path, pipeline: &str, scene: &str, script: &str) -> RgbImage {
     fs::write(folder.join("script.txt"), script).unwrap();
     let [width, height] = SIZE.map(|side| 2 * side);
-    let arguments =
-        format!("render {pipeline} --size {width}x{height} --script script.txt --fps 20 --output shown.png");
+    let arguments = format!(
+        "render {pipeline} --scene {scene} --size {width}x{height} --script script.txt --fps 20 --output shown.png"
+    );
     assert!(postfx(folder, &arguments).output().unwrap().status.success(), "{arguments}");
     image::open(folder.join("shown.png")).unwrap().into_rgb8()
 }
 
 fn alone(folder: &Path, effect: &str) -> RgbImage {
     write_pipeline(folder, &[effect]);
-    rendered(folder, "one.json", "wait 1")
+    rendered(folder, "one.json", staging::scene(folder, effect), "wait 1")
 }
 
 fn shrunk(picture: &RgbImage) -> RgbImage {
@@ -135,11 +145,20 @@ fn cost(folder: &Path, effect: &str, yardstick: &Yardstick) -> String {
     format!("Costs {passes:.1} passes, in {draws}{}.", if fuses { ", and fuses" } else { "" })
 }
 
+fn kept_cost(page: &str, effect: &str) -> String {
+    let section = page.split("\n### ").find(|section| section.starts_with(&format!("{effect}\n")));
+    let cost = section.and_then(|section| section.split_once(" Costs ")?.1.lines().next()?.split(" Reads ").next());
+    format!("Costs {}", cost.unwrap_or_else(|| panic!("the page has no cost for {effect}; run `--gallery`")))
+}
+
 fn section(effect: &Value, cost: &str) -> String {
     let (name, about) = (text(&effect["name"]), text(&effect["about"]));
     let inputs = effect["inputs"].as_array().unwrap()[1..].iter();
     let inputs: String = inputs.map(|input| format!(" Reads `{}`.", text(input))).collect();
-    let mut section = format!("\n### {name}\n\n![](gallery/{name}.jpg)\n\n{about} {cost}{inputs}\n\n");
+    let still = format!("gallery/{name}.jpg");
+    let picture =
+        if staging::moves(name) { format!("[![](gallery/{name}.gif)]({still})") } else { format!("![]({still})") };
+    let mut section = format!("\n### {name}\n\n{picture}\n\n{about} {cost}{inputs}\n\n");
     section += "| parameter | default | range | |\n| --- | --- | --- | --- |\n";
     for (name, param) in effect["params"].as_object().unwrap() {
         let numbers = |value: &Value, between: &str| {

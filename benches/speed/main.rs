@@ -1,5 +1,5 @@
 //! Prints the tables of `docs/speed.md`: `cargo bench --bench speed [-- [--TABLE]... [PICTURE]]`.
-//! With `--gallery` it writes `docs/gallery.md` instead.
+//! With `--gallery` it writes `docs/gallery.md` instead. `--gallery-pictures` does so too, but keeps the page's costs.
 
 mod cpu;
 mod effects;
@@ -103,7 +103,8 @@ fn main() {
             "--vulkan" => hosted_vulkan::print_table(folder, &yardstick, &picture),
             "--start" => start::print_table(&yardstick.0),
             "--soak" => hosted::print_soak(folder, &yardstick.0),
-            "--gallery" => gallery::write(folder, &yardstick),
+            "--gallery" => gallery::write(folder, Some(&yardstick)),
+            "--gallery-pictures" => gallery::write(folder, None),
             _ => panic!("`{table}` is none of {}", TABLES.join(", ")),
         }
     }
