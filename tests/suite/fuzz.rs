@@ -66,7 +66,9 @@ fn pipelines_manifests_and_includes() {
     let pipeline = json!({
         "version": 1,
         "markers_from": "particles",
-        "channels": [{ "name": "x", "op": "accelerated", "rate": 2, "marker_range": [0, 4], "markers": [{ "green": 1, "alpha": 2 }] }],
+        "channels": [{ "name": "x", "op": "accelerated", "rate": 2, "marker_range": [0, 4], "markers": [{ "green": 1, "alpha": 2 }] },
+                     { "name": "c", "initial": "#102030", "over": 1, "ease": [0, 0, 1, 1] }],
+        "cues": { "go": { "loop": 2, "steps": [{ "at": 1, "channel": "c", "from": 0, "value": [1, 2, 3], "ease": "in_back" }] } },
         "targets": { "a": { "scale": 0.5, "format": "rgba16f", "persistent": true }, "b": { "width": 2, "height": 3 } },
         "passes": [
             { "effect": "own", "params": { "v": [{ "channel": "x", "range": [1, 2], "domain": [0, 4] }, 3] }, "defines": { "N": 2 }, "output": "a" },
@@ -74,6 +76,7 @@ fn pipelines_manifests_and_includes() {
         ],
     });
     let own = r#"/* { "params": { "v": { "default": [0, 1], "range": [0, 1] }, "n": { "type": "int" } }, "off_when": [{ "n": 1 }],
+        "area": { "hole": "gap" }, "blends_when": { "v": [0, 1] },
         "inputs": { "other": { "default": "source" } }, "defines": { "N": 1 } } */
         #include "part.wgsl"
         #if defined(N) && (N > 1 || !M)
@@ -82,6 +85,7 @@ fn pipelines_manifests_and_includes() {
         #else
         const K = 3.0;
         #endif
+        fn gap() -> vec4f { return vec4f(params.v, select(output_size(), vec2f(K), params.n > 0)).yxwz; }
         fn color(c: vec4f, uv: vec2f) -> vec4f { let turn = sin(params.v.x); return twice(c) * K * turn + other(uv) * read_channel(CHANNEL_X); }"#;
     let many = json!({
         "params": { "amount": 1 }, "off_when": { "amount": 0 }, "targets": { "t": { "scale": 0.25 } },

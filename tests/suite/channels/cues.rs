@@ -5,11 +5,12 @@ use crate::support::{
     assert_holds, assert_near,
     easing::eased,
     from_the_manual,
-    host::{Gpu, Host},
-    load,
+    host::{Gpu, Host, RGBA},
+    load, picture,
     program::Folder,
     try_load,
 };
+use postfx::Options;
 use serde_json::{Value, json};
 
 fn manual() -> Value {
@@ -106,6 +107,55 @@ fn loops_play_together_in_the_order_of_their_steps_and_outlast_a_leap() {
 }
 
 #[test]
+fn a_seek_gives_the_same_from_anywhere() {
+    let steps = json!([
+        { "channel": "c0", "value": 1, "over": 4 },
+        { "at": 6, "channel": "c0", "value": 0, "over": 4 },
+        { "at": 5, "channel": "c1", "value": 1, "over": 10 },
+    ]);
+    for on_the_gpu in [false, true] {
+        let mut pipeline = super::table(2, on_the_gpu);
+        pipeline["cues"] = json!({ "c": steps });
+        let mut host = dumping(&Gpu::first(), pipeline);
+        for (frame, at) in (0..).zip([2.0_f64, 8.0, 7.0, 1.0, 40.0, 9.0]) {
+            host.tell("play c at 12");
+            host.tell(&format!("play c at {at}"));
+            let ramp = |start: f64, length: f64| ((at - start) / length).clamp(0.0, 1.0);
+            check(&mut host, frame.into(), [ramp(0.0, 4.0) - ramp(6.0, 4.0), ramp(5.0, 10.0)]);
+        }
+    }
+}
+
+#[test]
+fn a_loop_keeps_the_order_of_its_steps_and_makes_up_for_many() {
+    let saw =
+        json!([{ "channel": "c0", "value": 1, "over": 0.8 }, { "at": 0.8, "channel": "c0", "value": 0, "op": "set" }]);
+    let climb = json!([{ "channel": "c1", "value": 100, "op": "linear", "rate": 1 }]);
+    let mut pipeline = super::table(2, false);
+    pipeline["cues"] = json!({ "saw": { "loop": 0.8, "steps": saw }, "climb": { "loop": 0.02, "steps": climb } });
+    let mut host = dumping(&Gpu::first(), pipeline);
+    host.tell("play saw");
+    host.tell("play climb at 30");
+    for time in (0..60).map(|frame| f64::from(frame) * 0.3331) {
+        check(&mut host, 50.01 + time, [time % 0.8 / 0.8, 30.0 + time]);
+    }
+}
+
+#[test]
+fn a_cue_can_be_played_while_its_pipeline_is_still_being_compiled() {
+    let (gpu, mut pipeline) = (Gpu::first(), manual());
+    pipeline["passes"] = json!([{ "effect": "dump" }]);
+    let first = load(json!({ "channels": pipeline["channels"], "passes": [] }), &[]);
+    let mut host = Host::with(&gpu, first, &picture::flat([5, 3], [0; 4]), Options::new(RGBA).in_background());
+    host.renderer.wait().unwrap();
+    host.renderer.controller().load(load(pipeline, &[("dump.wgsl", super::DUMP)])).unwrap();
+    host.tell("play intro");
+    host.draw(0.0);
+    host.renderer.wait().unwrap();
+    check(&mut host, 1.75, intro(1.75));
+}
+
+#[test]
 fn a_hundred_cues_of_a_hundred_steps_draw_nothing_while_none_plays() {
     let steps: Value = (0..100).map(|at| json!({ "at": at, "channel": "x", "value": at % 2, "over": 1 })).collect();
     let cues: serde_json::Map<_, _> = (0..100).map(|number| (format!("cue{number}"), steps.clone())).collect();
@@ -126,6 +176,7 @@ fn a_wrong_cue_is_an_error_at_its_line() {
         (r#""go": [{ "channel": "black" }]"#, "`value`"),
         (r#""go": { "loop": 0, "steps": [] }"#, "`loop` is at least"),
         (r#""go": { "loop": 1, "steps": [{ "at": 2, "channel": "black", "value": 1 }] }"#, "after the end of its loop"),
+        (r#""go": [{ "channel": "black", "value": 1, "rate": 2 }]"#, "would do nothing"),
         (r#""Black": []"#, "already a channel or cue"),
         (r#""a b": []"#, "a cue's name"),
     ] {

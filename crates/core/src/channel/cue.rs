@@ -80,6 +80,11 @@ impl CueStep {
         let channel = table.by_name(&spec.channel).and_then(|rows| table.whole(rows));
         let channel = channel.map_err(|cause| refused(("channel", cause)))?;
         let inputs = table.checked_inputs(channel, &value, DriveRequest { op, rate, max_speed, over, ease, from });
+        if rate.is_some() && inputs.as_ref().is_ok_and(|inputs| inputs[0].drive.rate == 0.0) && op.is_none() {
+            return Err(
+                json.key_error("rate", "this `rate` would do nothing; add `\"op\": \"linear\"`, or use `over` alone")
+            );
+        }
         Ok(Self {
             at: check_seconds("at", at).map_err(refused)? + 0.0,
             item,

@@ -41,7 +41,7 @@ fn ease(code: u32, curve: vec4f, time: f32) -> vec2f {
             s += select(-pace, pace, bezier_point(curve, s).x < time);
         }
         let heading = (1.0 - s) * ((1.0 - s) * curve.xy + 2.0 * s * (curve.zw - curve.xy)) + s * s * (1.0 - curve.zw);
-        return vec2f(bezier_point(curve, s).y, clamp(heading.y / max(heading.x, 1e-20), -1e6, 1e6));
+        return vec2f(bezier_point(curve, s).y, clamp(heading.y / max(heading.x, 1e-20), -100.0, 100.0));
     }
     let ends = (code - 1u) % 3u;
     let span = select(1.0, 0.5, ends == 2u);

@@ -30,6 +30,9 @@ impl DriveRequest {
             let key = if self.over.is_some() { "over" } else { "ease" };
             return Err((key, format!("`{key}` is a motion of its own; leave out the operation `{}`", op.name())));
         }
+        if self.op == Some(Op::Eased) && self.rate.is_some() {
+            return Err(("rate", "`eased` has no rate; give its time as `over`".into()));
+        }
         Ok(Self {
             op: self.op.or(eases.then_some(Op::Eased)).or(other.op),
             rate: self.rate.or(other.rate),

@@ -15,8 +15,10 @@ struct Channel {
 
 const SECONDS_PERIOD = 1200u << 20u;
 
+// Under 0 for an input that is dated back.
 fn seconds_between(earlier: Moment, later: Moment) -> f32 {
-    return f32((later.seconds + SECONDS_PERIOD - earlier.seconds) % SECONDS_PERIOD) + (later.fraction - earlier.fraction);
+    let whole = (later.seconds + SECONDS_PERIOD - earlier.seconds) % SECONDS_PERIOD;
+    return select(f32(whole), -f32(SECONDS_PERIOD - whole), whole > SECONDS_PERIOD / 2u) + (later.fraction - earlier.fraction);
 }
 
 fn on_the_clock(moment: Moment) -> f32 {

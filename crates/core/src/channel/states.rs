@@ -1,10 +1,13 @@
 //! The CPU's copy of every channel, and the updates that keep the GPU in step with it.
 
+mod cues;
+
 use super::{
     ChannelInput, ChannelTable, Motion, Op, Rate, Reading, phase::Phase, playhead::Playhead, saved::SavedState,
 };
 use crate::limits;
-use std::{ops::Range, sync::Arc};
+use cues::Origin;
+use std::{collections::HashMap, ops::Range, sync::Arc};
 
 /// A change to one row of the data texture.
 #[derive(Clone, Copy, Debug)]
@@ -74,13 +77,15 @@ pub struct ChannelStates {
     playheads: Vec<Playhead>,
     /// The time up to which their steps have begun.
     cue_time: f64,
+    /// By the cue's name.
+    origins: HashMap<String, Origin>,
 }
 
 impl ChannelStates {
     pub fn new(table: Arc<ChannelTable>) -> Self {
         let states = table.channels.iter().map(|channel| ChannelState::new(channel.initial)).collect();
         let (phases, rates) = (vec![Phase::default(); table.rates.len()], table.rates.clone());
-        Self { table, states, rates, phases, playheads: Vec::new(), cue_time: 0.0 }
+        Self { table, states, rates, phases, playheads: Vec::new(), cue_time: 0.0, origins: HashMap::new() }
     }
 
     /// Moves to another table. A channel that has had an input keeps its motion, and a cue its time, by name.
@@ -101,6 +106,7 @@ impl ChannelStates {
             Some(kept)
         };
         (self.playheads, self.cue_time) = (old.playheads.iter().filter_map(kept).collect(), old.cue_time);
+        self.origins = old.origins.into_iter().filter(|(name, _)| self.table.cue(name).is_ok()).collect();
         let mut is_taken = vec![false; old.rates.len()];
         for (rate, phase) in self.table.rates.iter().zip(&mut self.phases) {
             let was = |(index, read): (usize, _)| Some((old.table.find(&self.table.channels[index].name)?, read));
@@ -113,16 +119,19 @@ impl ChannelStates {
         }
     }
 
-    /// Moves to the table of `ahead`, which has been taking inputs for the channels that this one lacks.
+    /// Moves to the table of `ahead`, which has been taking the same commands.
     pub fn catch_up(&mut self, ahead: Self) {
         let old = self.table.clone();
         self.switch_to(ahead.table);
         for ((channel, state), theirs) in self.table.channels.iter().zip(&mut self.states).zip(ahead.states) {
-            if old.find(&channel.name).is_none() {
-                *state = theirs;
+            match old.find(&channel.name) {
+                None => *state = theirs,
+                // Only this one has heard of marker pixels, and only that one of the new cues.
+                Some(was) if old.channels[was].pixel_fed && theirs.motion.since <= state.motion.since => {}
+                Some(_) => *state = ChannelState { gpu_is_stale: true, pixels_taken: state.pixels_taken, ..theirs },
             }
         }
-        (self.playheads, self.cue_time) = (ahead.playheads, ahead.cue_time);
+        (self.playheads, self.cue_time, self.origins) = (ahead.playheads, ahead.cue_time, ahead.origins);
         let phases = self.phases.iter_mut().zip(ahead.phases);
         phases.filter(|(own, _)| !own.has_begun()).for_each(|(own, theirs)| *own = theirs);
     }
@@ -131,6 +140,7 @@ impl ChannelStates {
         (0..self.states.len()).for_each(|index| self.put(index, None));
         self.phases.fill(Phase::default());
         self.playheads.clear();
+        self.origins.clear();
     }
 
     /// Puts one channel back at its start, or at rest at `value` as if it had long been there.
@@ -185,15 +195,15 @@ impl ChannelStates {
 
     /// Keeps inputs for [`Self::release`]. If frames stop coming, the backlog counts from `now`.
     pub fn hold(&mut self, index: usize, now: f64, inputs: &[ChannelInput]) {
-        self.hold_from(0.0, index, now, inputs);
+        self.make_room(index, now);
+        self.states[index].waiting.push((0.0, inputs.into()));
     }
 
-    fn hold_from(&mut self, seconds_ago: f64, index: usize, now: f64, inputs: &[ChannelInput]) {
-        if self.states[index].waiting.len() == limits::QUEUED_INPUTS_PER_CHANNEL {
+    fn make_room(&mut self, index: usize, now: f64) {
+        if self.states[index].waiting.len() >= limits::QUEUED_INPUTS_PER_CHANNEL {
             self.resume(self.table.rows(index), now);
             self.release_one(index, now);
         }
-        self.states[index].waiting.push((seconds_ago, inputs.into()));
     }
 
     pub fn release(&mut self, time: f64) {
@@ -202,50 +212,6 @@ impl ChannelStates {
         (0..self.states.len()).for_each(|index| self.release_one(index, time));
         self.playheads.iter_mut().for_each(|playhead| playhead.resume(time));
         self.advance_phases(time, |_| true);
-    }
-
-    /// Starts a cue as if `seconds` ago. If it `holds`, that counts from the next frame's time and not from `now`.
-    pub fn play(&mut self, cue: usize, seconds: f64, now: f64, holds: bool) {
-        self.stop(cue, now);
-        let (mut playhead, table) = (Playhead::new(cue, now - seconds), self.table.clone());
-        playhead.leap(&table.cues[cue], now);
-        while let Some((time, step)) = playhead.due(&table.cues[cue], now) {
-            match holds {
-                true => self.hold_from(now - time, step.channel, now, &step.inputs),
-                false => self.take(step.channel, time, &step.inputs),
-            }
-            playhead.advance();
-        }
-        self.playheads.push(if holds { playhead.paused(now) } else { playhead });
-    }
-
-    pub fn stop(&mut self, cue: usize, now: f64) {
-        self.run_cues(now);
-        self.playheads.retain(|playhead| playhead.cue != cue);
-    }
-
-    /// Begins each step that is due by `time`, at its own time.
-    pub fn run_cues(&mut self, time: f64) {
-        self.cue_time = time;
-        if self.playheads.is_empty() {
-            return;
-        }
-        let (table, mut due) = (self.table.clone(), Vec::new());
-        for playhead in &mut self.playheads {
-            playhead.leap(&table.cues[playhead.cue], time);
-            while let Some(step) = playhead.due(&table.cues[playhead.cue], time) {
-                due.push(step);
-                playhead.advance();
-            }
-        }
-        due.sort_by(|a, b| a.0.total_cmp(&b.0));
-        due.into_iter().for_each(|(time, step)| self.take(step.channel, time, &step.inputs));
-        self.playheads.retain(|playhead| !playhead.has_ended(&table.cues[playhead.cue], time));
-    }
-
-    /// Each cue that plays, and the seconds since it started.
-    pub fn playing(&self, time: f64) -> impl Iterator<Item = (usize, f64)> {
-        self.playheads.iter().map(move |playhead| (playhead.cue, playhead.seconds(time)))
     }
 
     fn advance_phases(&mut self, time: f64, is_due: impl Fn(Option<usize>) -> bool) {

@@ -70,7 +70,7 @@ impl Channel {
         let name = brief(self.whole_name());
         match self.rows.len() {
             1 => format!("`{name}` is one number, so {what} must be a number such as 0.5, and not {found} of them"),
-            width => format!("`{name}` has {width} numbers, and {what} has {found}"),
+            width => format!("`{name}` has {width} numbers, and {what} has {found}; they go with commas between them"),
         }
     }
 

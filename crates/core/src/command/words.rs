@@ -4,7 +4,7 @@ use super::{Command, VERBS, finite, play, wait};
 use crate::{
     channel::DriveRequest,
     error::brief,
-    spec::{Numbers, colour},
+    spec::{Numbers, Op, colour},
 };
 
 pub fn parse(line: &str) -> Result<Command, String> {
@@ -69,7 +69,7 @@ fn drive(words: &[&str]) -> Result<DriveRequest, String> {
     let is_key = |word: &str| ["over", "ease", "from"].iter().any(|key| key.eq_ignore_ascii_case(word));
     let (motion, keyed) = words.split_at(words.iter().position(|word| is_key(word)).unwrap_or(words.len()));
     let mut request = DriveRequest {
-        op: motion.first().map(|op| op.parse()).transpose()?,
+        op: motion.first().map(|word| operation(word)).transpose()?,
         rate: motion.get(1).map(|rate| number("the rate", rate)).transpose()?,
         max_speed: motion.get(2).map(|cap| number("`max_speed`", cap)).transpose()?,
         ..DriveRequest::default()
@@ -86,6 +86,11 @@ fn drive(words: &[&str]) -> Result<DriveRequest, String> {
         };
     }
     if is_wrong { Err(usage("send").unwrap_or_default()) } else { Ok(request) }
+}
+
+fn operation(word: &str) -> Result<Op, String> {
+    let hint = if word.parse::<f64>().is_ok() { "; between the numbers of one value, write commas" } else { "" };
+    word.parse().map_err(|cause: String| cause + hint)
 }
 
 fn items(text: &str) -> impl Iterator<Item = &str> {

@@ -15,8 +15,8 @@ const FAMILIES: [&str; 8] = ["sine", "quad", "cubic", "quart", "expo", "back", "
 const ENDS: [&str; 3] = ["in", "out", "in_out"];
 /// The code after the last name's.
 const BEZIER: u8 = 1 + (FAMILIES.len() * ENDS.len()) as u8;
-/// A Bézier curve can go straight up.
-const STEEPEST: f64 = 1e6;
+/// A Bézier curve can go straight up, and an accelerated motion takes over the speed.
+const STEEPEST: f64 = 100.0;
 
 /// How a channel starts and stops when it moves over a given time.
 ///
@@ -121,7 +121,11 @@ impl FromStr for Ease {
         }
         let words = text.trim_start_matches("cubic-bezier").split([',', ' ', '(', ')', '[', ']']);
         let numbers: Result<Vec<f64>, _> = words.filter(|word| !word.is_empty()).map(str::parse).collect();
-        numbers.map_or_else(|_| Err(unknown("ease", text, names())), |numbers| Self::bezier(&numbers))
+        let other = |_| {
+            Err(unknown("ease", &text.trim_start_matches("ease-").replace('-', "_"), names())
+                + " (a name is such as `in_out_sine`)")
+        };
+        numbers.map_or_else(other, |numbers| Self::bezier(&numbers))
     }
 }
 
