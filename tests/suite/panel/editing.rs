@@ -1,6 +1,6 @@
 //! Changing and saving a pipeline with the mouse and the keys.
 
-use super::{CHANNELS, FIRST_NAME, FIRST_SWITCH, PASSES, User};
+use super::{CHANNELS, FIRST_NAME, FIRST_SWITCH, User};
 use crate::support::{
     assert_holds, assert_near, picture,
     program::{Folder, eventually},
@@ -144,7 +144,7 @@ fn effects_are_added_reordered_and_bound_in_a_new_file() {
     user.await_colour([155, 205, 4]);
 
     user.click(BIND);
-    user.await_reply("get turn", "output", json!(0.2));
+    eventually("the new channel", || (user.running.ask("get turn")["output"] == 0.2).then_some(()));
     user.click(CHANNELS);
     user.click(FIRST_NAME);
     user.click([90, 186]);
@@ -232,7 +232,6 @@ fn twenty_channels_fit_and_each_is_copied_in_three_ways() {
 fn the_preview_of_an_exported_pack_has_sliders() {
     let pass = json!({ "effect": "invert", "params": { "amount": { "channel": "Flip" } } });
     let mut user = User::open(json!({ "channels": [{ "name": "Flip" }], "passes": [pass] }), 100);
-    user.click(PASSES);
     user.folder.succeed("export p.json --game-version 1.21.6 --namespace map --output out --zip");
     user.running.tell("load out/resourcepack.zip");
     user.let_frames_pass();

@@ -23,25 +23,21 @@ pub fn steps_of(pipeline: &Value, cue: &str) -> String {
     if pipeline["cues"][cue].is_object() { child(&own, "steps") } else { own }
 }
 
-/// The pointer to each binding and step that names `channel`, or one of its components.
-pub fn uses_of(pipeline: &Value, channel: &str) -> Vec<String> {
-    let (mut found, mut ahead) = (Vec::new(), vec![(String::new(), pipeline)]);
-    while let Some((at, value)) = ahead.pop() {
-        match value {
-            _ if value["channel"].as_str().is_some_and(|name| name.split('.').next() == Some(channel)) => {
-                found.push(at)
-            }
-            Value::Array(items) => {
-                ahead.extend(items.iter().enumerate().map(|(index, item)| (child(&at, index), item)))
-            }
-            Value::Object(entries) => {
-                let entries = entries.iter().filter(|(key, _)| !key.starts_with('_'));
-                ahead.extend(entries.map(|(key, value)| (child(&at, key), value)));
-            }
-            _ => {}
+/// Whether `name` is that of `channel`, or of one of its components.
+fn names(name: &Value, channel: &str) -> bool {
+    name.as_str().is_some_and(|name| name.split('.').next() == Some(channel))
+}
+
+/// Whether a binding or a step in `json` names `channel`.
+pub fn uses(json: &Value, channel: &str) -> bool {
+    match json {
+        Value::Array(items) => items.iter().any(|item| uses(item, channel)),
+        Value::Object(entries) => {
+            let mut entries = entries.iter().filter(|(key, _)| !key.starts_with('_'));
+            names(&json["channel"], channel) || entries.any(|(_, value)| uses(value, channel))
         }
+        _ => false,
     }
-    found
 }
 
 impl JsonText {
@@ -63,10 +59,17 @@ impl JsonText {
         let pipeline = self.value().unwrap_or_default();
         let Some(old) = pipeline["channels"][index]["name"].as_str() else { return };
         self.set(&format!("/channels/{index}/name"), &json!(new));
-        for at in uses_of(&pipeline, old).iter().map(|at| child(at, "channel")) {
-            let named = pipeline.pointer(&at).and_then(Value::as_str).unwrap_or(old);
-            self.set(&at, &json!(named.replacen(old, new, 1)));
-        }
+        self.rename_uses(old, new);
+    }
+
+    fn rename_uses(&mut self, old: &str, new: &str) {
+        self.for_each("", |key, own| match (key == "channel").then(|| own.value()).flatten() {
+            Some(name) if names(&name, old) => {
+                own.set("", &json!(name.as_str().map(|name| name.replacen(old, new, 1))))
+            }
+            _ if key.starts_with('_') => {}
+            _ => own.rename_uses(old, new),
+        });
     }
 
     /// Gives a channel or a step these keys of a motion, and none of the others.

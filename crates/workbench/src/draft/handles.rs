@@ -27,10 +27,14 @@ pub fn handles(pipeline: &Value) -> Vec<Option<String>> {
 /// The text that is run, in which each pass answers to its handle. These names are never saved.
 pub fn with_handles(text: &JsonText) -> JsonText {
     let (pipeline, mut named) = (text.value().unwrap_or_default(), text.clone());
-    for (index, (pass, handle)) in items(&pipeline, "/passes").iter().zip(handles(&pipeline)).enumerate() {
-        if let Some(handle) = handle.filter(|handle| pass["name"] != *handle && pass["effect"] != *handle) {
-            named.set(&format!("/passes/{index}/name"), &json!(handle));
+    let mut passes = items(&pipeline, "/passes").iter().zip(handles(&pipeline));
+    named.for_each("/passes", |_, own| {
+        if let Some((pass, Some(handle))) = passes.next()
+            && pass["name"] != handle
+            && pass["effect"] != handle
+        {
+            own.set("/name", &json!(handle));
         }
-    }
+    });
     named
 }

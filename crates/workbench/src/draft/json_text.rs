@@ -176,6 +176,18 @@ impl JsonText {
         self.0.insert_str(range.start, &format!("{{ {}: ", json!(key)));
     }
 
+    /// Lets `change` work on the value of each member, with its key. That parses the text once, and not once for each.
+    pub fn for_each(&mut self, pointer: &str, mut change: impl FnMut(&str, &mut Self)) {
+        let (mut changed, mut done) = (String::new(), 0);
+        for Member { key, value, .. } in self.members(pointer) {
+            let mut own = Self(self.0[value.clone()].into());
+            change(&key, &mut own);
+            changed.extend([&self.0[done..value.start], &own.0]);
+            done = value.end;
+        }
+        self.0.replace_range(..done, &changed);
+    }
+
     /// Puts the item that was at `order[place]` in each place.
     pub fn reorder(&mut self, list: &str, order: &[usize]) {
         let (members, old) = (self.members(list), self.0.clone());
@@ -208,13 +220,14 @@ mod tests {
         text.reorder("/passes", &[1, 0]);
         text.set("/cues/in", &json!([{ "at": 0 }, { "at": 1 }]));
         text.rename("/cues", "in", "out");
+        text.for_each("/cues/out", |index, step| step.set("/at", &json!(index.parse::<u8>().unwrap() * 2)));
         let expected = lines(&[
             "\u{feff}{",
             "\t\"_é\" : 1.50e0,",
             "\t\"cues\": {",
             "\t\t\"out\": [",
             "\t\t\t{ \"at\": 0 },",
-            "\t\t\t{ \"at\": 1 }",
+            "\t\t\t{ \"at\": 2 }",
             "\t\t]",
             "\t},",
             "\t\"passes\": [",

@@ -7,7 +7,7 @@ use super::{
     widgets::{self, NAME_WIDTH, ROW_HEIGHT},
 };
 use crate::draft::{
-    edits::uses_of,
+    edits::uses,
     json_text::{inline, numbers},
 };
 use egui::{Button, Color32, Rect, RichText, Ui, vec2};
@@ -88,6 +88,13 @@ impl Channels {
 
     /// A channel keeps its plot through a reload, and stays open.
     fn adopt(&mut self, graph: &Arc<Graph>) {
+        // With as many as before, one that has been renamed is still in its place.
+        if self.rows.len() == graph.channels.wholes().count() {
+            let renamed = self.rows.iter_mut().zip(graph.channels.wholes());
+            renamed
+                .filter(|(row, _)| graph.channels.by_name(&row.name).is_err())
+                .for_each(|(row, (name, _))| row.name = name.into());
+        }
         let mut old: HashMap<_, _> = self.rows.drain(..).map(|row| (row.name.clone(), row)).collect();
         let (ranges, presets): (Vec<_>, Vec<_>) = graph.ranges().zip(graph.off_and_on()).unzip();
         let row = |(name, entries): (&str, Range<usize>)| {
@@ -224,7 +231,7 @@ impl ChannelRow {
         if ui.button("Start here").on_hover_text(hint).clicked() {
             editor.edit(|text| text.set(&format!("/channels/{index}/initial"), &initial));
         }
-        let remove = ui.add_enabled(uses_of(&editor.outline.json, &self.name).is_empty(), Button::new("Remove"));
+        let remove = ui.add_enabled(!uses(&editor.outline.json, &self.name), Button::new("Remove"));
         if remove.on_disabled_hover_text("A parameter or a cue uses it.").clicked() {
             editor.edit(|text| text.remove(&format!("/channels/{index}")));
         }

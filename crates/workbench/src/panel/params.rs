@@ -3,7 +3,7 @@
 use super::{
     channels::OUTPUT,
     editor::Editor,
-    outline::PassOutline,
+    outline::{PassOutline, constant},
     widgets::{self, NAME_WIDTH},
 };
 use crate::draft::json_text::{child, inline, numbers};
@@ -11,6 +11,7 @@ use egui::{RichText, Ui};
 use postfx_core::{effect::Param, runtime::Controller, spec::ParamType};
 use serde_json::{Value, json};
 
+const RANGE_WIDTH: f32 = 84.0;
 const BUTTON_WIDTH: f32 = 40.0;
 
 pub fn show(ui: &mut Ui, editor: &mut Editor, controller: &Controller, index: usize, pass: &PassOutline) {
@@ -95,8 +96,10 @@ fn matrix(ui: &mut Ui, by_columns: &mut [f64]) -> bool {
 fn bound(ui: &mut Ui, editor: &mut Editor, at: &str, binding: &Value, width: f32) {
     let follows = binding["channel"].as_str().map_or_else(|| inline(binding), |name| format!("follows {name}"));
     widgets::cell(ui, width, |ui| {
-        ui.label(RichText::new(follows).color(OUTPUT)).on_hover_text(inline(binding));
-        if let Some(mut range) = super::outline::constant(&binding["range"], 2) {
+        let range = constant(&binding["range"], 2);
+        let width = width - if range.is_some() { RANGE_WIDTH } else { 0.0 };
+        widgets::cell(ui, width, |ui| ui.label(RichText::new(follows).color(OUTPUT))).on_hover_text(inline(binding));
+        if let Some(mut range) = range {
             let ends = [range[0], range[1].max(range[0] + 1.0)];
             if widgets::vector(ui, &mut range, ends, false) {
                 editor.edit(|text| text.set(&child(at, "range"), &numbers(&range)));

@@ -5,6 +5,9 @@ use egui::{Button, RichText, Shape, Stroke, Ui, vec2};
 use postfx_core::runtime::Controller;
 use std::collections::HashSet;
 
+/// Between two passes.
+const GAP: f32 = 4.0;
+
 #[derive(Default)]
 pub struct PassList {
     /// By their handles, so that a pass stays closed when it moves.
@@ -20,6 +23,12 @@ impl PassList {
         widgets::compact(ui);
         for (index, pass) in outline.passes.iter().enumerate() {
             let key = pass.handle.clone().unwrap_or_else(|| index.to_string());
+            let rows = 1 + if self.closed.contains(&key) { 0 } else { pass.constants.len() };
+            let size = vec2(ui.available_width(), rows as f32 * (widgets::ROW_HEIGHT + 1.0) + GAP);
+            if !ui.is_rect_visible(egui::Rect::from_min_size(ui.cursor().min, size)) {
+                ui.allocate_space(size);
+                continue;
+            }
             let shown = ui.push_id(&key, |ui| {
                 ui.horizontal(|ui| {
                     let names = ["name", "effect"].map(|key| outline.json["passes"][index][key].as_str());
@@ -37,7 +46,7 @@ impl PassList {
                 if !self.closed.contains(&key) {
                     params::show(ui, editor, controller, index, pass);
                 }
-                ui.add_space(4.0);
+                ui.add_space(GAP);
             });
             let (place, rect) = (&shown.response, shown.response.rect);
             if let Some(from) = place.dnd_hover_payload::<Dragged>().filter(|from| from.0 != index) {
