@@ -25,7 +25,7 @@ impl Indexed {
 
     fn exact(colours: impl Iterator<Item = Option<Colour>>) -> Option<Self> {
         let mut found = IndexSet::from([None]);
-        let indices = colours.map(|colour| found.insert_full(colour).0.try_into().ok()).collect::<Option<_>>()?;
+        let indices = colours.map(|colour| u8::try_from(found.insert_full(colour).0).ok()).collect::<Option<_>>()?;
         Some(Self { palette: found.into_iter().map(Option::unwrap_or_default).collect(), indices })
     }
 

@@ -1,6 +1,5 @@
 //! A device of our own, where no host brings one.
 
-use crate::{device::guarded, frame::Frame, renderer::Renderer};
 use postfx_core::error::{ErrorKind::Device, Result};
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
@@ -78,17 +77,6 @@ impl GpuContext {
         let limit = self.device.limits().max_texture_dimension_2d;
         let cause = || format!("the image is {width}x{height}, over this device's limit of {limit} pixels a side");
         if width.max(height) > limit { Err(Device.error(cause())) } else { Ok(()) }
-    }
-
-    /// Records a frame, calls `before_submit`, and submits.
-    pub fn draw(&self, renderer: &mut Renderer, frame: &Frame, before_submit: impl FnOnce(&Renderer)) -> Result<()> {
-        guarded(&self.device, || {
-            let mut encoder = self.device.create_command_encoder(&Default::default());
-            let drawn = renderer.draw(&mut encoder, frame);
-            before_submit(renderer);
-            self.queue.submit([encoder.finish()]);
-            drawn
-        })?
     }
 
     pub fn wait(&self) -> Result<()> {

@@ -8,6 +8,7 @@
 mod channels;
 mod compiler;
 mod deferred_submits;
+mod driver_cache;
 mod history;
 mod loaded;
 mod options;
@@ -32,8 +33,7 @@ pub mod descriptors;
 #[doc(hidden)]
 pub mod device;
 #[doc(hidden)]
-pub mod driver_cache;
-mod format;
+pub mod format;
 #[doc(hidden)]
 pub mod frame;
 #[doc(hidden)]

@@ -1,8 +1,8 @@
 //! The renderer, which a host calls once a frame.
 
 use crate::{
-    compiler::Compiler, device::guarded, frame::Frame, loaded::LoadedPipeline, options::Options, recording::Recording,
-    view::View,
+    compiler::Compiler, context::GpuContext, device::guarded, frame::Frame, loaded::LoadedPipeline, options::Options,
+    recording::Recording, view::View,
 };
 use postfx_core::{
     control::Snapshot,
@@ -246,6 +246,19 @@ impl Renderer {
     pub fn stop(&self) {
         self.reloader.stop();
         self.reloader.executor.stop();
+    }
+}
+
+impl GpuContext {
+    /// Records a frame, calls `before_submit`, and submits.
+    pub fn draw(&self, renderer: &mut Renderer, frame: &Frame, before_submit: impl FnOnce(&Renderer)) -> Result<()> {
+        guarded(&self.device, || {
+            let mut encoder = self.device.create_command_encoder(&Default::default());
+            let drawn = renderer.draw(&mut encoder, frame);
+            before_submit(renderer);
+            self.queue.submit([encoder.finish()]);
+            drawn
+        })?
     }
 }
 
