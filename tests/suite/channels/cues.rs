@@ -123,6 +123,9 @@ fn a_seek_gives_the_same_from_anywhere() {
             let ramp = |start: f64, length: f64| ((at - start) / length).clamp(0.0, 1.0);
             check(&mut host, frame.into(), [ramp(0.0, 4.0) - ramp(6.0, 4.0), ramp(5.0, 10.0)]);
         }
+        host.tell("send c1 0.5");
+        host.tell("play c at 2");
+        check(&mut host, 9.0, [0.5, 0.5]);
     }
 }
 

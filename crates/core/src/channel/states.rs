@@ -173,6 +173,7 @@ impl ChannelStates {
     /// `inputs` are for the entries from `index` on.
     pub fn send(&mut self, index: usize, time: f64, inputs: &[ChannelInput]) {
         self.run_cues(time);
+        self.forget_origins(index);
         self.take(index, time, inputs);
     }
 
@@ -196,6 +197,7 @@ impl ChannelStates {
     /// Keeps inputs for [`Self::release`]. If frames stop coming, the backlog counts from `now`.
     pub fn hold(&mut self, index: usize, now: f64, inputs: &[ChannelInput]) {
         self.make_room(index, now);
+        self.forget_origins(index);
         self.states[index].waiting.push((0.0, inputs.into()));
     }
 

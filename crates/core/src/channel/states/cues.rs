@@ -2,13 +2,13 @@
 
 use super::ChannelStates;
 use crate::channel::{ChannelInput, Drive, playhead::Playhead};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Where a cue found its channels, so that a seek within it always gives the same.
 #[derive(Clone)]
 pub(super) struct Origin {
     /// By the name of each channel's first entry.
-    values: Vec<(String, Vec<f64>)>,
+    values: BTreeMap<String, Vec<f64>>,
     /// Then it counts past the cue's end too.
     is_sought: bool,
 }
@@ -24,10 +24,11 @@ impl ChannelStates {
         let mut inputs = Vec::from_iter(
             origin.iter().flat_map(|origin| self.way_back(origin, now)).map(|back| (playhead.start, back)),
         );
-        let found = |&first: &usize| {
-            (table.channels[first].name.clone(), table.rows(first).map(|entry| self.read(entry, now).output).collect())
-        };
-        let values = origin.map_or_else(|| channels.iter().map(found).collect(), |origin| origin.values);
+        let mut values = origin.map(|origin| origin.values).unwrap_or_default();
+        for &first in &channels {
+            let found = || table.rows(first).map(|entry| self.read(entry, now).output).collect();
+            values.entry(table.channels[first].name.clone()).or_insert_with(found);
+        }
         playhead.leap(cue, now);
         while let Some((time, step)) = playhead.due(cue, now) {
             inputs.push((time, (step.channel, step.inputs.clone())));
@@ -47,7 +48,7 @@ impl ChannelStates {
 
     /// The inputs that put back each channel that has left its origin.
     fn way_back(&self, origin: &Origin, now: f64) -> Vec<(usize, Vec<ChannelInput>)> {
-        let back = |(name, values): &(String, Vec<f64>)| {
+        let back = |(name, values): (&String, &Vec<f64>)| {
             let first = self.table.find(name)?;
             let is_there = |(entry, &value): (usize, &f64)| {
                 let reading = self.read(entry, now);
@@ -57,6 +58,11 @@ impl ChannelStates {
             (!self.table.rows(first).zip(values).all(is_there)).then(|| (first, values.iter().map(set).collect()))
         };
         origin.values.iter().filter_map(back).collect()
+    }
+
+    /// After an input from outside, a seek starts from there.
+    pub(super) fn forget_origins(&mut self, index: usize) {
+        self.origins.values_mut().for_each(|origin| _ = origin.values.remove(&self.table.channels[index].name));
     }
 
     pub fn stop(&mut self, cue: usize, now: f64) {
