@@ -39,20 +39,27 @@ fn none_at_rest_and_in_place_and_few_with_an_effect_on() {
         [stages[0], std::ptr::null()].into_iter().for_each(|stage| instance.draw(&PostfxGlFrame { stage, ..frame }));
         unsafe { counted.read_volatile() }
     };
+    // A few frames each take a program that was compiled in the background, whenever that is done.
+    const PROGRAMS: usize = 16;
+    let usual_count = |command: &str, texture| {
+        let mut counts: Vec<_> = (0..4 * PROGRAMS).map(|_| count(command, texture)).collect();
+        counts.sort_unstable();
+        counts[3 * PROGRAMS]
+    };
     assert!([first, second, 0].iter().all(|&texture| count("status", texture)[0] > 0));
     for (command, texture) in [("status", first), ("send greyscale 0 set", second), ("send rotation 0 from 0", 0)] {
-        assert_eq!(count(command, texture), [0, 0], "{command}");
+        assert_eq!(usual_count(command, texture), [0, 0], "{command}");
     }
 
     count("send greyscale 1 set", first);
     assert_alike(&download(&gl, first, SIZE), &picture::greyed(&input, 1.0), 1);
-    let [calls, queries] = (0..20).map(|_| count("status", first)).max().unwrap();
+    let [calls, queries] = usual_count("status", first);
     println!("with one effect on: {calls} calls, {queries} of them queries");
     assert!(calls <= 220 && queries <= 100);
 
     count("send greyscale 0 set", first);
     let held = instance.stats().texture_bytes;
     // One frame gives the effect's texture back.
-    assert_eq!((0..1500).filter(|_| count("status", first) != [0, 0]).count(), 1);
+    assert!((1..PROGRAMS).contains(&(0..1500).filter(|_| count("status", first) != [0, 0]).count()));
     assert!(instance.stats().texture_bytes < held);
 }

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Every call, and those among them that ask for something.
-unsigned long counted_gl_calls[2];
+// Every call of this thread, and those among them that ask for something.
+_Thread_local unsigned long counted_gl_calls[2];
 
 // On x86-64 and Arm, a function of this type hands on the arguments of any OpenGL function.
 #define WORDS(kind) kind a, kind b, kind c, kind d, kind e, kind f, kind g, kind h, kind i, kind j, kind k, kind l
