@@ -12,7 +12,7 @@ pub struct Pipeline(pub(crate) postfx_gpu::Pipeline);
 
 impl Pipeline {
     /// Reads a file, or else the built-in pipeline of that name, such as `demo`. A Minecraft resource pack, as
-    /// a folder or a zip, is a pipeline too.
+    /// a folder or a zip, is a pipeline too. An effect's name or file gives the pipeline of that one pass.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         source(path.as_ref()).read().0.map(Self)
     }

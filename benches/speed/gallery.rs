@@ -15,8 +15,8 @@ const SIZE: [u32; 2] = [320, 180];
 const GROUPS: [(&str, &str); 5] = [
     (
         "Colour",
-        "brightness contrast saturation exposure gamma hue_shift white_balance tint lift_gamma_gain tone_map lut \
-         greyscale sepia invert posterize threshold dither color_blindness",
+        "brightness contrast saturation exposure auto_exposure gamma hue_shift white_balance tint lift_gamma_gain \
+         tone_map lut greyscale sepia invert posterize threshold dither color_blindness",
     ),
     (
         "Lens and screen",

@@ -27,8 +27,10 @@ pub enum Subcommand {
     Plan(Plan),
     /// Write a resource pack for the unmodified game, and a data pack that steers it; needs no GPU
     Export(super::export::Arguments),
-    /// List the built-in effects and their parameters
+    /// List the built-in effects and their parameters, or describe one effect
     Effects {
+        /// An effect's name or file [default: every built-in one]
+        effect: Option<String>,
         /// As JSON
         #[arg(long)]
         json: bool,

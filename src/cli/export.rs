@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A file, or the name of a built-in pipeline
+    /// A file, the name of a built-in pipeline, or an effect's name or file
     #[arg(default_value = "demo")]
     pipeline: PathBuf,
     /// From 1.21.6 on, such as 26.3, or a range, such as 1.21.6-26.4

@@ -50,8 +50,15 @@ pub fn built_in_effects() -> Result<Vec<(String, Rc<Effect>)>> {
     Ok(effects)
 }
 
-pub fn effects(as_json: bool) -> Result<()> {
-    let effects = built_in_effects()?;
+/// As a pipeline in the current folder would find it.
+fn named_effect(name: &str) -> Result<Vec<(String, Rc<Effect>)>> {
+    let (mut assets, user) = (Assets::new(Store::Disk), Path::new("pipeline"));
+    let effect = Library::new(&mut assets, user).effect(name, user)?;
+    Ok(Vec::from_iter(effect.map(|effect| (name.into(), effect))))
+}
+
+pub fn effects(only: Option<&str>, as_json: bool) -> Result<()> {
+    let effects = only.map_or_else(built_in_effects, named_effect)?;
     if as_json {
         return print(format_args!(
             "{:#}",

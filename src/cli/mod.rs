@@ -55,7 +55,7 @@ fn dispatch(subcommand: Subcommand) -> Result<()> {
         Subcommand::Bench(args) => bench::bench(&args),
         Subcommand::Check(args) => inspect::check(&args),
         Subcommand::Plan(args) => inspect::plan(&args),
-        Subcommand::Effects { json } => inspect::effects(json),
+        Subcommand::Effects { effect, json } => inspect::effects(effect.as_deref(), json),
         Subcommand::Schema { of } => print(schema::text(of)?),
         Subcommand::Export(args) => export::export(&args),
         Subcommand::Send(args) => send::send(&args),

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 #[derive(Args)]
 pub struct PipelineArgs {
-    /// A file, the name of a built-in pipeline, or a resource pack [default: demo]
+    /// A file, the name of a built-in pipeline, an effect's name or file, or a resource pack [default: demo]
     pipeline: Option<PathBuf>,
     /// A Minecraft resource pack or data pack, as a folder or a zip; repeat it for a stack, lowest first
     #[arg(long, value_name = "PATH", conflicts_with = "pipeline")]

@@ -16,6 +16,7 @@ mod graph;
 mod layers;
 mod live;
 mod names;
+mod one_pass;
 #[cfg(target_os = "linux")]
 mod opengl;
 mod pack_shaders;

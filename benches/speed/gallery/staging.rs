@@ -27,7 +27,7 @@ pub fn moves(effect: &str) -> bool {
 pub fn scene(folder: &Path, effect: &str) -> &'static str {
     let mut scene: Value = serde_json::from_str(include_str!("../../../scenes/landscape.json")).unwrap();
     match effect {
-        "bloom" => darken(&mut scene),
+        "bloom" | "auto_exposure" => darken(&mut scene),
         _ if moves(effect) => freeze(&mut scene),
         _ => return "landscape",
     }

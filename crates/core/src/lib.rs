@@ -14,6 +14,7 @@ pub mod graph;
 pub mod images;
 pub mod json;
 pub mod limits;
+pub mod one_pass;
 pub mod outputs;
 pub mod pipeline;
 pub mod plan;

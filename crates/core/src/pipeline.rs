@@ -1,11 +1,13 @@
 //! A pipeline that was read and checked, and the way to read it again.
 
 use crate::{
-    assets::{self, Assets, BUILT_IN_PIPELINES, Store},
+    assets::{self, Assets, BUILT_IN_EFFECTS, BUILT_IN_PIPELINES, Store},
     control::World,
-    error::{Error, ErrorKind, Result, SourceFile, unknown},
+    effect::EFFECT_EXTENSIONS,
+    error::{Error, ErrorKind, Result, SourceFile, nearest, unknown},
     graph::{self, Graph},
     json::Json,
+    one_pass,
     shader::on_deep_stack,
 };
 use std::{
@@ -59,7 +61,8 @@ impl FrontEnd for JsonFrontEnd {
 }
 
 impl Pipeline {
-    /// Reads a file, or else the built-in pipeline of that name, such as `demo`.
+    /// Reads a file, or else the built-in pipeline of that name, such as `demo`. An effect's name or file gives
+    /// the pipeline of that one pass.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         PipelineSource::new(path.as_ref(), Arc::new(JsonFrontEnd)).read().0
     }
@@ -123,14 +126,26 @@ impl PipelineSource {
         }
         let name = self.path.to_str().filter(|name| !name.contains(['/', '\\', '.']));
         let (own, folder) = (assets.text(&self.path), Path::new(BUILT_IN_PIPELINES));
-        match (own, name) {
-            (Ok(Some(own)), _) => Ok(own),
-            (own, None) => own?.ok_or_else(|| assets::missing(&self.path)),
+        let (own, name) = match (own, name) {
+            (Ok(Some(own)), _) if one_pass::is_effect(&own) => return Ok(one_pass::pipeline(&self.path)),
+            (Ok(Some(own)), _) => return Ok(own),
+            (own, None) => return own?.ok_or_else(|| assets::missing(&self.path)),
             // A folder called `demo` does not hide the pipeline.
-            (own, Some(name)) => assets.text(&folder.join(format!("{name}.json")))?.ok_or_else(|| {
-                let known = assets.names_in(folder, &[".json"]);
-                own.err().unwrap_or_else(|| ErrorKind::Io.error(unknown("file or built-in pipeline", name, known)))
-            }),
+            (own, Some(name)) => (own, name),
+        };
+        if let Some(built_in) = assets.text(&folder.join(format!("{name}.json")))? {
+            return Ok(built_in);
+        } else if one_pass::has_effect(name, assets)? {
+            return Ok(one_pass::pipeline(&self.path));
         }
+        let effects = assets.names_in(Path::new(BUILT_IN_EFFECTS), &EFFECT_EXTENSIONS);
+        let near = nearest(name, &effects).map(String::from);
+        let known = assets.names_in(folder, &[".json"]).into_iter().chain(near);
+        Err(own.err().unwrap_or_else(|| ErrorKind::Io.error(unknown("file, effect or built-in pipeline", name, known))))
+    }
+
+    /// Whether `file`, as [`file`](Self::file) gave it, was made up for an effect, and so must never be saved in its place.
+    pub fn is_made_up(&self, file: &SourceFile) -> bool {
+        file.path != self.path && !assets::is_built_in(&file.path)
     }
 }

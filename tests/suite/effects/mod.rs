@@ -9,6 +9,7 @@ mod depth;
 mod hosted;
 mod includes;
 mod lens;
+mod mipmaps;
 mod moments;
 mod own;
 mod properties;

@@ -66,6 +66,24 @@ impl User {
 }
 
 #[test]
+fn save_asks_for_a_new_file_when_a_shader_is_open() {
+    let folder = Folder::new();
+    folder.save("in.png", &picture::flat([100, 600], GROUND)).write("turn.wgsl", TURN);
+    let mut user = User { left: 100, ..User::start(folder, "turn.wgsl --input in.png") };
+    user.await_colour([100, 50, 200]);
+    user.slide(BIND[1]);
+    user.await_colour([100, 50, 251]);
+    user.folder.write("turn.wgsl", TURN.replace("c.gb", "c.bg"));
+    user.await_colour([50, 100, 251]);
+    user.click(SAVE);
+    user.types("kept");
+    let read = || serde_json::from_slice::<Value>(&std::fs::read(user.folder.path("kept.json")).ok()?).ok();
+    let pass = json!({ "effect": "turn.wgsl", "name": "turn", "params": { "amount": 0.2 } });
+    assert_eq!(eventually("the new file", read)["passes"], json!([pass]));
+    assert_eq!(user.folder.read("turn.wgsl"), TURN.replace("c.gb", "c.bg"));
+}
+
+#[test]
 fn a_slider_moves_one_pass_and_save_changes_only_that_number() {
     let typed = "{\r\n\t\"_note\" : 1.50,\r\n\t\"passes\": [\r\n\t\t{\"effect\":\"turn\"},\r\n\t\t{\"params\":{\"amount\":0e0},\"effect\":\"turn\"}]}";
     let mut user = User::open(typed, 100);

@@ -53,10 +53,7 @@ struct Candidate {
 
 impl<'a> Library<'a> {
     pub fn new(assets: &'a mut Assets, pipeline: &Path) -> Self {
-        let folder = assets::folder_of(pipeline);
-        let own = [folder.to_owned(), folder.join("effects"), folder.join("../effects")];
-        let own = own.into_iter().filter(|_| !assets::is_built_in(pipeline));
-        let folders = own.chain([BUILT_IN_EFFECTS.into()]).collect();
+        let folders = effect_folders(pipeline);
         Self {
             glsl: None,
             assets,
@@ -190,6 +187,13 @@ impl<'a> Library<'a> {
         }
         Ok(self.includes.get(&key).cloned())
     }
+}
+
+/// Where a pipeline's effects are looked for, in order.
+pub fn effect_folders(pipeline: &Path) -> Vec<PathBuf> {
+    let folder = assets::folder_of(pipeline);
+    let own = [folder.to_owned(), folder.join("effects"), folder.join("../effects")];
+    own.into_iter().filter(|_| !assets::is_built_in(pipeline)).chain([BUILT_IN_EFFECTS.into()]).collect()
 }
 
 /// Where a file of this name may be, in order. The name may bring its extension.

@@ -6,6 +6,7 @@ pub mod branches;
 mod condition;
 mod expanded_size;
 mod frame_reads;
+pub(crate) mod levels;
 mod library;
 pub mod preprocess;
 mod shader;
@@ -13,6 +14,7 @@ pub mod tokens;
 pub mod wgsl;
 
 pub use frame_reads::{FrameReads, FrameUse};
+pub(crate) use library::effect_folders;
 pub use library::{EFFECT_EXTENSIONS, GlslFrontEnd, Library, Variant};
 pub use shader::{Code, Entry, Shader};
 

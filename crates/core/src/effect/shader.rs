@@ -77,7 +77,7 @@ pub struct ShaderInput {
 pub struct Shader {
     pub entry: Entry,
     pub params: Vec<(String, ParamType)>,
-    /// The manifest's, then `data` if the shader uses it without listing it.
+    /// The manifest's, then `data` and mipmaps, if the shader uses them.
     pub inputs: Vec<ShaderInput>,
     pub uses_output_size: bool,
     pub frame_reads: FrameReads,

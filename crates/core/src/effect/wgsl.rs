@@ -5,7 +5,7 @@
 use super::{
     Code, Effect, Entry, PRELUDE, Shader, advice,
     area::Area,
-    expanded_size,
+    expanded_size, levels,
     preprocess::Expanded,
     tokens::{self, Token},
 };
@@ -116,7 +116,7 @@ pub struct Parsed {
     info: ModuleInfo,
     /// Its text, without the prelude.
     pub source: String,
-    /// Those that have stubs: the manifest's, and `data` unless the author uses that name.
+    /// Those that have stubs: the manifest's, `data` unless the author uses that name, and those of mipmaps.
     pub inputs: Vec<String>,
 }
 
@@ -129,7 +129,7 @@ impl Parsed {
         let is_taken =
             |name| declared.contains(name) || effect.inputs.contains_key(name) || expanded.defines.contains_key(name);
         let has_data = ["data", "data_size"].into_iter().any(is_taken);
-        let inputs: Vec<String> = effect.inputs.keys().cloned().chain((!has_data).then(|| "data".into())).collect();
+        let mut inputs: Vec<String> = effect.inputs.keys().cloned().chain((!has_data).then(|| "data".into())).collect();
 
         let members: String =
             effect.shader_params().iter().map(|(name, kind)| format!("{name}: {}, ", kind.wgsl())).collect();
@@ -146,6 +146,17 @@ impl Parsed {
         }
         // A stub reads a private variable, so that no sample is taken for uniform.
         source += "var<private> postfx_sample: vec4f;\nfn output_size() -> vec2f { return frame.resolution; }\n";
+        for name in effect.inputs.keys() {
+            let level = format!("{name}_level");
+            if !(declared.contains(&*level)
+                || effect.inputs.contains_key(&level)
+                || expanded.defines.contains_key(&level))
+            {
+                let (function, further) = levels::function(name, &expanded.defines);
+                source += &function;
+                inputs.extend(further);
+            }
+        }
         for name in &inputs {
             _ = writeln!(source, "fn {name}(uv: vec2f) -> vec4f {{ return postfx_sample; }}");
             _ = writeln!(source, "fn {name}_size() -> vec2f {{ return frame.resolution; }}");

@@ -5,6 +5,7 @@ use super::{
     Shape, VersionId, hints,
     inputs::LookupTables,
     lint::{Linter, PassAccess},
+    mipmaps,
     params::{self, Params},
     targets::NamedTarget,
 };
@@ -41,6 +42,7 @@ pub fn build(json: &Json, assets: &mut Assets, glsl: Option<GlslFrontEnd>) -> Re
         linter: Linter::default(),
         image_set: ImageSet::default(),
         images: HashMap::new(),
+        mipmaps: HashMap::new(),
         tables: LookupTables::default(),
         gates: IndexSet::new(),
         open_effects: Vec::new(),
@@ -84,10 +86,12 @@ pub(super) struct Builder<'a> {
     linter: Linter,
     pub image_set: ImageSet,
     pub images: HashMap<PathBuf, VersionId>,
+    /// By what they are of.
+    pub mipmaps: HashMap<VersionId, [VersionId; 2]>,
     pub tables: LookupTables,
     gates: IndexSet<Gate>,
     open_effects: Vec<PathBuf>,
-    pass_count: usize,
+    pub pass_count: usize,
 }
 
 /// What the passes of one file can name.
@@ -166,6 +170,10 @@ impl Builder<'_> {
             if self.pass_count <= limits::PASSES && !self.errors.is_full() {
                 let name = brief(pass.name.as_ref().unwrap_or(&pass.effect));
                 let first = self.graph.nodes.len();
+                // Between two stages the host draws, so they share no mipmaps.
+                if scope.outer.is_none() && self.graph.passes.last().is_some_and(|last| last.stage != pass.stage) {
+                    self.mipmaps.clear();
+                }
                 let added = self.pass(pass, at, scope.qualify(&format!("pass {} `{name}`", index + 1)), scope);
                 self.errors
                     .keep(added.and_then(|()| check_stage(pass, at, scope)).map_err(|error| error.or_at(&at.span)));
@@ -247,7 +255,8 @@ impl Builder<'_> {
         for name in call.defines.keys() {
             check_shader_name(name).map_err(|cause| at.key_error(name, cause))?;
         }
-        let variant = self.shader(call.effect, call.defines.clone()).map_err(|error| error.within(&call.label))?;
+        let defines = call.defines.clone().into_iter().chain(mipmaps::defines(call.effect, &call.inputs)).collect();
+        let variant = self.shader(call.effect, defines).map_err(|error| error.within(&call.label))?;
         let Some((shader, words)) = variant else { return Ok(None) };
         self.linter.shader(call.effect, &words, &self.graph.channels);
         if let Some(name) =
@@ -257,8 +266,7 @@ impl Builder<'_> {
             let hint = hint.map(|best| format!("; did you mean `{best}`?")).unwrap_or_default();
             return Err(at.key_error(name, format!("the effect does not use the define `{}`{hint}", brief(name))));
         }
-        let mut inputs = call.inputs.clone();
-        inputs.resize(shader.inputs.len(), Input::of(DATA));
+        let inputs = self.with_mipmaps(&shader, &call.inputs, (&call.label, &call.json.span))?;
         let mut params: Vec<Scalar> = call.params.values().flatten().copied().collect();
         for name in call.effect.rates() {
             params.push(params::phase(call.params[name][0], &mut self.graph)?);

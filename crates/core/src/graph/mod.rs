@@ -11,6 +11,7 @@ mod image;
 mod inputs;
 mod lint;
 mod markers;
+mod mipmaps;
 mod params;
 mod raster;
 mod settable;
@@ -136,12 +137,14 @@ pub struct Input {
     pub version: VersionId,
     pub filter: Filter,
     pub wrap: Wrap,
+    /// Only the front end asks this, and adds nodes for the levels that are read.
+    pub has_mipmaps: bool,
 }
 
 impl Input {
     pub fn of(version: VersionId) -> Self {
         let filter = if matches!(version, DEPTH | DATA) { Filter::Nearest } else { Filter::Linear };
-        Self { version, filter, wrap: Wrap::Clamp }
+        Self { version, filter, wrap: Wrap::Clamp, has_mipmaps: false }
     }
 }
 

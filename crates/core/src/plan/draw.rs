@@ -285,7 +285,7 @@ impl Target for WgpuTarget<'_> {
         self.vector(self.flow.descs[version].size)
     }
 
-    fn reader(&mut self, fetch: &Fetch, Input { version, filter, wrap }: Input) -> Option<String> {
+    fn reader(&mut self, fetch: &Fetch, Input { version, filter, wrap, .. }: Input) -> Option<String> {
         if self.mixes && (fetch.stage, fetch.input) == (0, 0) {
             return Some(self.writer.reader("return postfx_given_color;"));
         }

@@ -193,8 +193,8 @@ pub struct SampledSpec {
     pub target: Option<String>,
     /// A PNG, JPEG or `.cube` file, relative to this one.
     pub image: Option<String>,
-    /// `linear` by default, but `nearest` for `depth` and `data`.
-    pub filter: Option<Filter>,
+    /// `linear` by default, but `nearest` for `depth` and `data`. `mipmap` is `linear` with levels for `NAME_level`.
+    pub filter: Option<InputFilter>,
     /// `clamp` by default.
     pub wrap: Option<Wrap>,
     /// How an image that is the `table` of `lut` holds its cube: by default, as its colours suggest.
@@ -212,6 +212,14 @@ pub enum Layout {
     UpsideDown,
     /// Every entry in turn, row after row: red changes fastest, and blue slowest.
     Hald,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum InputFilter {
+    Linear,
+    Nearest,
+    Mipmap,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema)]

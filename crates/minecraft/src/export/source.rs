@@ -9,6 +9,7 @@ use crate::limits;
 use postfx_core::{
     assets::{self, Assets, Store},
     error::Result,
+    one_pass::effect_stem,
     pipeline::{Pipeline, PipelineSource},
 };
 use serde_json::json;
@@ -39,7 +40,8 @@ pub fn archive(
 fn collect<'a>(source: &PipelineSource, asked: impl Iterator<Item = &'a Path>) -> Result<(String, Files)> {
     let (mut assets, folder) = (Assets::new(source.store.clone()), assets::folder_of(&source.path));
     let (main, mut found, mut room) = (source.file(&mut assets)?, Vec::new(), limits::export::SOURCE_BYTES);
-    for path in asked.filter(|&path| path != source.path) {
+    let is_shader = source.is_made_up(&main) && effect_stem(&source.path).is_some();
+    for path in asked.filter(|&path| is_shader || path != source.path) {
         let Some(bytes) = assets.bytes(path, limits::export::SOURCE_BYTES)? else { continue };
         let too_much = || format!("its files are over the limit of {} MiB", limits::export::SOURCE_BYTES >> 20);
         room = room.checked_sub(bytes.len()).ok_or_else(too_much)?;
@@ -53,7 +55,7 @@ fn collect<'a>(source: &PipelineSource, asked: impl Iterator<Item = &'a Path>) -
     let own = main
         .path
         .file_name()
-        .filter(|_| source.text.is_none())
+        .filter(|_| source.text.is_none() && !source.is_made_up(&main))
         .map_or("pipeline".into(), |name| name.to_string_lossy());
     let own = format!("{home}{}.json", assets::without_extension(&own, ".json").unwrap_or(&own));
     files.insert(own.clone(), main.text.as_bytes().into());

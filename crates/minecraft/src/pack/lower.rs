@@ -215,7 +215,8 @@ impl Lowering<'_, '_> {
         let version = self.stack.version;
         let has_own_sampler = version.has(SamplerObjects);
         let mut add = |version, is_linear, wrap| {
-            inputs.push(Input { version, filter: if is_linear { Filter::Linear } else { Filter::Nearest }, wrap });
+            let filter = if is_linear { Filter::Linear } else { Filter::Nearest };
+            inputs.push(Input { filter, wrap, ..Input::of(version) });
             inputs.len() - 1
         };
         if let Some(target) = input.target().filter(|target| target.name == pass.output.name) {

@@ -38,10 +38,13 @@ impl Drafts {
         if pipeline.graph.imported.is_some() {
             return Ok(pipeline);
         }
-        let (path, base) = read(&pipeline.source, &mut Assets::new(pipeline.source.store.clone()))?;
+        let (file, base) = read(&pipeline.source, &mut Assets::new(pipeline.source.store.clone()))?;
+        let is_effect = pipeline.source.is_made_up(&file);
+        let path = if is_effect { pipeline.source.path.clone() } else { file.path.clone() };
         let needs_handles = handles::with_handles(&base) != base;
         let history = History { text: base.clone(), base, ..History::default() };
-        let draft = Arc::new(Draft { path, inner: pipeline.source.front_end.clone(), history: history.into() });
+        let draft =
+            Arc::new(Draft { path, is_effect, inner: pipeline.source.front_end.clone(), history: history.into() });
         let mut all = self.0.lock();
         all.retain(|draft| draft.strong_count() > 0);
         all.push(Arc::downgrade(&draft));
@@ -58,6 +61,8 @@ impl Drafts {
 
 pub struct Draft {
     pub path: PathBuf,
+    /// `path` is an effect's name or file, and the text is the pipeline of that one pass.
+    pub is_effect: bool,
     inner: Arc<dyn FrontEnd>,
     pub history: Mutex<History>,
 }
@@ -79,10 +84,10 @@ fn text_of(bytes: Vec<u8>) -> JsonText {
     JsonText(String::from_utf8(bytes).unwrap_or_else(|other| assets::decode_text(other.as_bytes())))
 }
 
-fn read(source: &PipelineSource, assets: &mut Assets) -> Result<(PathBuf, JsonText)> {
+fn read(source: &PipelineSource, assets: &mut Assets) -> Result<(Arc<SourceFile>, JsonText)> {
     let file = source.file(assets)?;
-    let bytes = assets.bytes(&file.path, limits::TEXT_FILE_BYTES)?;
-    Ok((file.path.clone(), bytes.map_or_else(|| JsonText(file.text.clone()), text_of)))
+    let bytes = if source.is_made_up(&file) { None } else { assets.bytes(&file.path, limits::TEXT_FILE_BYTES)? };
+    Ok((file.clone(), bytes.map_or_else(|| JsonText(file.text.clone()), text_of)))
 }
 
 /// Never replaces a file.
@@ -145,6 +150,9 @@ impl Draft {
 
     pub fn save(&self) -> Result<()> {
         let refuse = |cause: &str| Err(cannot_write(&self.path, cause));
+        if self.is_effect {
+            return refuse("it is an effect; use Save as");
+        }
         let on_disk = || Assets::new(Store::Disk).bytes(&self.path, limits::TEXT_FILE_BYTES);
         let (mut history, before) = (self.history.lock(), on_disk()?);
         if before.as_ref().is_some_and(|bytes| str::from_utf8(bytes).is_err()) {
@@ -165,7 +173,8 @@ impl Draft {
     /// Writes unsaved changes beside the file, when nobody can be asked about them.
     pub fn rescue(&self) {
         let history = self.history.lock();
-        if history.is_saved() || self.is_built_in() {
+        let is_only_a_name = self.is_effect && self.path.extension().is_none();
+        if history.is_saved() || self.is_built_in() || is_only_a_name {
             return;
         }
         let mut paths = (1..).map(|number| self.path.with_extension(format!("unsaved-{number}.json")));
@@ -181,11 +190,11 @@ impl FrontEnd for Draft {
     fn graph(&self, source: &PipelineSource, assets: &mut Assets) -> Result<Graph> {
         // Locked before the read, or a save could come between that and the merge.
         let mut history = self.history.lock();
-        let (path, file) = read(source, assets)?;
+        let (own, file) = read(source, assets)?;
         let text = if history.follow(&file) { history.text.clone() } else { file };
         drop(history);
         let mut build = |text: &JsonText| {
-            let text = Some(SourceFile::new(&path, assets::decode_text(text.0.as_bytes())));
+            let text = Some(SourceFile::new(&own.path, assets::decode_text(text.0.as_bytes())));
             self.inner.graph(&PipelineSource { text, ..source.clone() }, assets)
         };
         // An error quotes the user's own text.

@@ -67,7 +67,7 @@ impl FileBar {
 
     /// Whether it is saved now.
     fn save(&mut self, editor: &mut Editor) -> bool {
-        if editor.draft.is_built_in() {
+        if editor.draft.is_built_in() || editor.draft.is_effect {
             self.naming = Some(Naming { is_copy: true, name: String::new(), error: None });
             return false;
         }

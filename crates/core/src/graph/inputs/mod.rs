@@ -17,7 +17,7 @@ use crate::{
     images::UndecodedImage,
     json::Json,
     limits,
-    spec::{InputSpec, Layout, OrObject, PassSpec, SampledSpec},
+    spec::{Filter, InputFilter, InputSpec, Layout, OrObject, PassSpec, SampledSpec},
 };
 use std::path::Path;
 
@@ -103,7 +103,13 @@ impl Builder<'_> {
         } else if layout.is_some() {
             return Err(at.key_error("layout", "`layout` is for an image that is the `table` of `lut`"));
         }
-        Ok(Input { filter: filter.unwrap_or(plain.filter), wrap: wrap.unwrap_or(plain.wrap), ..plain })
+        let (filter, has_mipmaps) = match filter {
+            Some(InputFilter::Linear) => (Filter::Linear, false),
+            Some(InputFilter::Nearest) => (Filter::Nearest, false),
+            Some(InputFilter::Mipmap) => (Filter::Linear, true),
+            None => (plain.filter, plain.has_mipmaps),
+        };
+        Ok(Input { filter, has_mipmaps, wrap: wrap.unwrap_or(plain.wrap), ..plain })
     }
 
     fn table(&mut self, path: &Path, layout: Option<Layout>, at: &Span) -> Result<Input> {
