@@ -9,6 +9,7 @@ mod commands;
 mod effects;
 mod errors;
 mod export;
+mod foreign;
 mod fuzz;
 mod game;
 mod glsl_effects;

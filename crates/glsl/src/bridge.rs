@@ -1,8 +1,10 @@
 //! Lets GLSL call WGSL. The GLSL gets a declaration of each thing that it uses, and the linker replaces those stubs.
 
+use crate::Listing;
 use naga::{Expression, Handle, Literal, Module, ScalarKind, Type, TypeInner};
 use postfx_core::{
-    effect::{Entry, frame_members, is_prelude_function},
+    effect::{Code, Entry, frame_members, is_prelude_function, wgsl::Parsed},
+    error::Result,
     shader::{Linker, Unit, function_named},
 };
 use std::{collections::HashSet, fmt::Write};
@@ -130,7 +132,7 @@ impl<'a> Bridge<'a> {
     }
 
     /// Declares a stub for a WGSL function, and returns its name. With a `wrapper`, the author can call it by that one.
-    fn stub(&mut self, function: &str, wrapper: Option<&str>) -> Option<String> {
+    pub fn stub(&mut self, function: &str, wrapper: Option<&str>) -> Option<String> {
         let wgsl = &self.module.functions[function_named(self.module, function)?];
         let (mut parameters, mut arguments) = (Vec::new(), Vec::new());
         for (at, argument) in wgsl.arguments.iter().enumerate() {
@@ -159,8 +161,18 @@ impl<'a> Bridge<'a> {
         format!("void main() {{ {place} {done}({}({source}{uv}())); }}", entry.name())
     }
 
+    /// `module` is what `listing` compiles to.
+    pub fn join(&self, module: Module, listing: &Listing, wgsl: &Parsed) -> Result<Code> {
+        listing.check_size(&module)?;
+        let module = self.link(module);
+        if let Some((_, function)) = module.functions.iter().next_back() {
+            postfx_core::shader::check_size(&module, function).map_err(|cause| listing.file.error(cause))?;
+        }
+        Ok(Code { module, function: ENTRY.into(), source: [&wgsl.source, listing.text()].concat() })
+    }
+
     /// Joins the compiled GLSL and the WGSL. [`ENTRY`] is the last function of the result.
-    pub fn link(&self, mut glsl: Module) -> Module {
+    fn link(&self, mut glsl: Module) -> Module {
         // glslang adds the types of a function's parameters to its name.
         for name in glsl.functions.iter_mut().filter_map(|(_, function)| function.name.as_mut()) {
             name.truncate(name.find('(').unwrap_or(name.len()));

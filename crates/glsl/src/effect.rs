@@ -4,6 +4,7 @@
 use crate::{
     IncludeRequest, Listing, Preprocessed, TranslationUnit,
     bridge::{self, Bridge},
+    macros::define,
 };
 use indexmap::IndexMap;
 use naga::ShaderStage;
@@ -35,6 +36,9 @@ pub fn compile(
     library: &mut Library,
     channels: &ChannelTable,
 ) -> Result<(Shader, HashSet<String>)> {
+    if let Some(pass) = &effect.foreign {
+        return crate::foreign::compile(effect, pass, defines, library, channels);
+    }
     let (code, wgsl_files) = read(&effect.file, &defines, library)?;
     let own = TranslationUnit::new(&code, ShaderStage::Fragment, &mut Diagnostics::default())?;
     let entry = check_shape(&code, &own)?;
@@ -100,12 +104,7 @@ fn link(
     listing.add("void main() { postfx_main(); }");
     // An error in a function that nothing calls counts too.
     let module = super::compile(ShaderStage::Fragment, &format!("{HEADER}#define POSTFX_UNCALLED"), &listing)?;
-    listing.check_size(&module)?;
-    let module = bridge.link(module);
-    if let Some((_, function)) = module.functions.iter().next_back() {
-        postfx_core::shader::check_size(&module, function).map_err(|cause| code.file.error(cause))?;
-    }
-    Ok(Code { module, function: bridge::ENTRY.into(), source: [&wgsl.source, listing.text()].concat() })
+    bridge.join(module, &listing, wgsl)
 }
 
 /// A parameter named by a keyword breaks our own declarations, where glslang's error would point at nothing.
@@ -117,14 +116,6 @@ fn check_names(effect: &Effect) -> Result<()> {
     };
     let Some(name) = effect.params.keys().find(is_keyword) else { return Ok(()) };
     Err(effect.json.key("params").key_error(name, format!("`{name}` is a reserved word in GLSL; choose another name")))
-}
-
-fn define(name: &str, value: Literal) -> String {
-    match value {
-        Literal::Bool(true) => format!("{name} true"),
-        Literal::Bool(false) => format!("{name} {}", super::UNSET),
-        number => format!("{name} ({number})"),
-    }
 }
 
 fn check_shape(code: &Preprocessed, own: &TranslationUnit) -> Result<Entry> {

@@ -8,6 +8,7 @@ mod compile;
 mod condition;
 mod declaration;
 pub mod effect;
+mod foreign;
 mod lex;
 pub mod limits;
 mod macros;

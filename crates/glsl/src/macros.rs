@@ -5,7 +5,7 @@ use crate::{
     limits,
 };
 use indexmap::IndexSet;
-use postfx_core::error::Result;
+use postfx_core::{error::Result, spec::Literal};
 use std::{
     collections::{HashMap, HashSet},
     rc::Rc,
@@ -14,6 +14,15 @@ use std::{
 
 /// The body of a macro that is false in code, and that `#ifdef` does not see.
 pub const UNSET: &str = "(false)";
+
+/// What would follow `#define` for a pass's define.
+pub fn define(name: &str, value: Literal) -> String {
+    match value {
+        Literal::Bool(true) => format!("{name} true"),
+        Literal::Bool(false) => format!("{name} {UNSET}"),
+        number => format!("{name} ({number})"),
+    }
+}
 
 struct Macro {
     parameters: Option<IndexSet<Arc<str>>>,

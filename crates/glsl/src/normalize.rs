@@ -17,7 +17,7 @@ const LATER_KEYWORDS: &str = "buffer coherent packed patch precise readonly reso
     subpassInput subroutine texture1D texture2D texture3D textureBuffer textureCube writeonly";
 /// Names up to 120.
 const LATER_QUALIFIERS: &str = "flat layout noperspective smooth";
-/// `stage.glsl` has each with `postfx_` before it.
+/// `samplers.glsl` has each with `postfx_` before it.
 const SAMPLING: &str = "texelFetch texelFetchOffset texture textureGather textureGatherOffset textureGatherOffsets textureGrad \
     textureGradOffset textureLod textureLodOffset textureOffset textureProj textureProjGrad textureProjLod textureProjOffset \
     textureQueryLevels textureQueryLod textureSize";

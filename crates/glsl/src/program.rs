@@ -123,7 +123,11 @@ impl LinkedProgram {
             ShaderStage::Vertex => ("#define POSTFX_VERTEX\n", &self.vertex),
             _ => ("", &self.fragment),
         };
-        compile(stage, &[define, environment, include_str!("stage.glsl")].concat(), listing)
+        compile(
+            stage,
+            &[define, environment, concat!(include_str!("samplers.glsl"), include_str!("stage.glsl"))].concat(),
+            listing,
+        )
     }
 
     /// An error in a function that is never called is only a warning.

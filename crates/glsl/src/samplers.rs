@@ -9,7 +9,7 @@ use std::{
     sync::Arc,
 };
 
-/// `POSTFX_DIRECT_CALLS` in `stage.glsl` has these.
+/// `POSTFX_DIRECT_CALLS` in `samplers.glsl` has these.
 const DIRECT_CALLS: [&str; 4] = ["postfx_texture", "postfx_textureLod", "postfx_texelFetch", "postfx_textureSize"];
 
 #[derive(Default)]
@@ -52,7 +52,7 @@ impl<'a> Samplers<'a> {
         connected
     }
 
-    /// The bodies of the two functions that `stage.glsl` only declares.
+    /// The bodies of the two functions that `samplers.glsl` only declares.
     pub fn switches(&self) -> String {
         let switch = |(name, kind): (&str, &str)| {
             let cases: String =

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-/// The struct in `stage.glsl` that replaces every sampler type.
+/// The struct in `samplers.glsl` that replaces every sampler type.
 pub const SAMPLER: &str = "postfx_Sampler";
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,7 +1,7 @@
 //! Finds effects and includes by name, and reads and checks each only once.
 
 use super::{
-    Effect, Shader, is_glsl,
+    Effect, Shader, foreign, is_glsl,
     preprocess::{self, Include},
     tokens, wgsl,
 };
@@ -19,14 +19,14 @@ use std::{
     sync::Arc,
 };
 
-pub const EFFECT_EXTENSIONS: [&str; 3] = [".wgsl", ".glsl", ".effect.json"];
+pub const EFFECT_EXTENSIONS: [&str; 6] = [".wgsl", ".glsl", ".effect.json", ".frag", ".fs", foreign::EXPORT_EXTENSION];
 const NO_GLSL: &str = "an effect in GLSL needs the `postfx` crate; `postfx-gpu` reads only WGSL";
 
 /// A shader with every word of its files, against which a pass's defines are checked.
 pub type Variant = (Arc<Shader>, Rc<HashSet<String>>);
 
-/// An effect's file, and each define with the literal that the shader gets.
-type VariantKey = (PathBuf, Vec<(String, String)>);
+/// An effect's file, which of its passes, and each define with the literal that the shader gets.
+type VariantKey = (PathBuf, Option<usize>, Vec<(String, String)>);
 
 /// Compiles an effect with these defines, and returns every word of its files too.
 pub type GlslFrontEnd = fn(&Effect, Defines, &mut Library, &ChannelTable) -> Result<(Shader, HashSet<String>)>;
@@ -103,19 +103,28 @@ impl<'a> Library<'a> {
         }
         let folders = self.folders(user);
         let effect = match self.assets.first_text(paths(name, &folders, &EFFECT_EXTENSIONS))? {
-            Some(file) => Effect::parse(file),
+            Some(file) => {
+                foreign::read(&file, self.assets, &mut self.warnings).transpose().unwrap_or_else(|| Effect::parse(file))
+            }
             None if name == "copy" => Effect::copy(),
             None => return Err(self.unknown_effect(name, &folders)),
         };
         let effect = effect.map(Rc::new);
+        if let Ok(Effect { file, parts, .. }) = effect.as_deref() {
+            let folder = assets::folder_of(&file.path);
+            self.effects.extend(parts.iter().map(|(name, part)| ((folder.into(), name.clone()), Some(part.clone()))));
+        }
         self.effects.insert(key, effect.as_ref().ok().cloned());
         effect.map(Some)
     }
 
     /// `None` if it is broken and an earlier call has said why.
     pub fn variant(&mut self, effect: &Effect, defines: Defines, channels: &ChannelTable) -> Result<Option<Variant>> {
-        let key =
-            (effect.file.path.clone(), defines.iter().map(|(name, value)| (name.clone(), value.to_string())).collect());
+        let key = (
+            effect.file.path.clone(),
+            effect.foreign.as_ref().map(|pass| pass.index),
+            defines.iter().map(|(name, value)| (name.clone(), value.to_string())).collect(),
+        );
         if let Some(known) = self.variants.get(&key) {
             return Ok(known.clone());
         } else if self.variants.len() == limits::SHADER_VARIANTS {
@@ -125,7 +134,7 @@ impl<'a> Library<'a> {
             return Err(format!("the different shaders are together over the limit of {limit} MiB").into());
         }
         let variant = match self.glsl {
-            _ if !is_glsl(&effect.file) => {
+            _ if !is_glsl(&effect.file) && effect.foreign.is_none() => {
                 preprocess::expand(&effect.file, defines, &mut |wanted, user| self.include(wanted, user))
                     .and_then(|expanded| Ok((wgsl::compile(effect, &expanded, channels)?, expanded.words)))
             }
@@ -183,7 +192,7 @@ impl<'a> Library<'a> {
         if !self.includes.contains_key(&key)
             && let Some(file) = self.assets.first_text([path.into()])?
         {
-            self.includes.insert(key.clone(), Candidate { is_whole_shader: is_whole_shader(&file), file });
+            self.includes.insert(key.clone(), Candidate { is_whole_shader: tokens::is_whole_shader(&file.text), file });
         }
         Ok(self.includes.get(&key).cloned())
     }
@@ -202,13 +211,4 @@ fn paths(name: &str, folders: &[PathBuf], endings: &[&str]) -> Vec<PathBuf> {
         if endings.iter().any(|ending| assets::without_extension(name, ending).is_some()) { &[""] } else { endings };
     let name = &name.replace('\\', "/");
     folders.iter().flat_map(|folder| endings.iter().map(move |ending| folder.join(format!("{name}{ending}")))).collect()
-}
-
-/// Whether it defines the function of an effect, in either language, or of a scene's material.
-fn is_whole_shader(file: &SourceFile) -> bool {
-    let text = tokens::blank_comments(&file.text).unwrap_or_else(|_| file.text.clone());
-    tokens::scan(&text).windows(3).any(|three| {
-        let head = [0, 1, 2].map(|at| three[at].text);
-        matches!(head, ["fn" | "vec4", "color" | "pixel", "("] | ["fn", "vertex" | "fragment", "("])
-    })
 }

@@ -5,6 +5,7 @@ mod area;
 pub mod branches;
 mod condition;
 mod expanded_size;
+pub mod foreign;
 mod frame_reads;
 pub(crate) mod levels;
 mod library;
@@ -25,7 +26,7 @@ use crate::{
     spec::{self, Constant, InputSpec, Literal, Manifest, OneOrMany, OrObject, ParamSpec, ParamType},
 };
 use indexmap::IndexMap;
-use std::sync::Arc;
+use std::{rc::Rc, sync::Arc};
 
 /// [`PRELUDE`] without the declaration of `frame`.
 pub(crate) const PRELUDE_FUNCTIONS: &str = include_str!("prelude.wgsl");
@@ -53,6 +54,12 @@ pub struct Effect {
     pub params: IndexMap<String, Param>,
     /// Each with its default. `source` is first.
     pub inputs: IndexMap<String, Option<InputSpec>>,
+    /// For a pass of Shadertoy or ISF.
+    pub foreign: Option<foreign::ForeignPass>,
+    /// The passes that have no file of their own, by the names that its manifest gives them.
+    parts: Vec<(String, Rc<Effect>)>,
+    /// Its targets that have only a width or a height.
+    pub(crate) fixed_sides: Vec<(String, [Option<u32>; 2])>,
 }
 
 impl Effect {
@@ -86,7 +93,8 @@ impl Effect {
         }
         let (params, inputs) =
             (read_params(&manifest, json.key("params"))?, read_inputs(&manifest, json.key("inputs"))?);
-        let effect = Self { body, file, json, manifest, params, inputs };
+        let (foreign, parts, fixed_sides) = Default::default();
+        let effect = Self { body, file, json, manifest, params, inputs, foreign, parts, fixed_sides };
         effect.check_off_when()?;
         effect.check_area_and_blend()?;
         Ok(effect)
@@ -177,7 +185,9 @@ pub fn check_shader_name(name: &str) -> Result<(), String> {
 }
 
 pub fn is_glsl(file: &SourceFile) -> bool {
-    file.path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("glsl"))
+    file.path
+        .extension()
+        .is_some_and(|ending| ["glsl", "frag", "fs"].iter().any(|known| ending.eq_ignore_ascii_case(known)))
 }
 
 pub fn frame_members() -> impl Iterator<Item = &'static str> {

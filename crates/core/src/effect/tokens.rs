@@ -143,3 +143,12 @@ impl Nesting {
         self.operators + self.deepest
     }
 }
+
+/// Whether it defines the function of an effect, in either language, or of a scene's material.
+pub(super) fn is_whole_shader(text: &str) -> bool {
+    let text = blank_comments(text).unwrap_or_else(|_| text.into());
+    scan(&text).windows(3).any(|three| {
+        let head = [0, 1, 2].map(|at| three[at].text);
+        matches!(head, ["fn" | "vec4", "color" | "pixel", "("] | ["fn", "vertex" | "fragment", "("])
+    })
+}

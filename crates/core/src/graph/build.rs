@@ -298,6 +298,7 @@ impl Builder<'_> {
         for (index, (name, target)) in manifest.targets.iter().enumerate() {
             self.declare(name, target, json.key("targets"), index, &mut scope);
         }
+        self.fix_sides(call.effect, &mut scope);
 
         self.open_effects.push(file.path.clone());
         self.passes(manifest.passes.iter().flatten().enumerate(), json.key("passes"), &mut scope);

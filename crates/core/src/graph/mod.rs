@@ -15,6 +15,7 @@ mod mipmaps;
 mod params;
 mod raster;
 mod settable;
+mod sides;
 mod stages;
 mod targets;
 mod validate;

@@ -129,7 +129,7 @@ impl<'a> PassWriter<'a> {
         match size {
             Size::SCREEN => "frame.resolution".into(),
             Size::Fixed([width, height]) => format!("vec2f({width}, {height})"),
-            Size::Sides(_) => unreachable!("only a pack has such a target, and a pack is not exported"),
+            Size::Sides(_) => unreachable!("`check_support` refuses such a target"),
             Size::Scaled(scale) => self.scaled(scale, limits::TARGET_SIDE),
             Size::Capped(scale, rows) => self.scaled(scale, rows),
         }

@@ -75,6 +75,7 @@ fn unsupported(graph: &Graph, version: &ResourceVersion, era: Version) -> Option
         (Origin::Node(_) | Origin::History(_), Size::Scaled(scale) | Size::Capped(scale, _)) if scale > 1.0 => {
             Some(format!("`{name}` has the scale {scale}, and the game has no target that grows past the screen"))
         }
+        (_, Size::Sides(_)) => Some(format!("`{name}` has one side fixed and one as the screen's")),
         (Origin::Layer(LayerId::MAIN | LayerId::DEPTH), _) => None,
         (Origin::Layer(layer), _) if graph.needs(layer) && game_layer(graph, layer, era).is_none() => {
             let is_gone = LAYERS.contains(&name) && era.has(EndOfFrame);
