@@ -107,7 +107,7 @@ fn isf_has_inputs_of_every_type_and_fuses() {
     ] }*/
     void main() {
         bool holds = filter == 2.5 && on && !go && kind == 4 && spot == vec2(5, 6) && RENDERSIZE == vec2(8, 4)
-            && IMG_NORM_PIXEL(sound, vec2(0)).r == 0.5 && PASSINDEX == 0;
+            && IMG_NORM_PIXEL(sound, vec2(0), 1.0).r == 0.5 && PASSINDEX == 0;
         gl_FragColor = IMG_THIS_PIXEL(inputImage) * tint * float(holds);
     }"#;
     let passes = json!([{ "effect": "invert" }, { "effect": "own", "params": { "isf_filter": 2.5 } }]);

@@ -40,6 +40,9 @@ pub(crate) const EFFECT_DEPTH: usize = 16;
 pub(crate) const PARAMS: usize = 64;
 pub(crate) const PHASES: usize = 4096;
 pub(crate) const INPUTS: usize = 14;
+pub(crate) const ISF_PASSES: usize = 64;
+/// Of an expression for a side of a target. It also bounds the depth of its reader.
+pub(crate) const ISF_SIZE_BYTES: usize = 256;
 pub const TARGET_SIDE: u32 = 16_384;
 pub(crate) const TARGET_SCALE: f64 = 8.0;
 pub(crate) const TEXTURE_BYTES: u64 = 2 << 30;

@@ -35,7 +35,7 @@ const ISF: &[(&str, &str, &str)] = &[
 /// They say `texture2D`, since old GLSL lets a variable be called `texture`.
 const ISF_MACROS: [&str; 8] = [
     "IMG_SIZE(image) vec2(textureSize(image, 0))",
-    "IMG_NORM_PIXEL(image, at) texture2D(image, at)",
+    "IMG_NORM_PIXEL texture2D",
     "IMG_PIXEL(image, at) texture2D(image, (at) / IMG_SIZE(image))",
     "IMG_THIS_NORM_PIXEL(image) texture2D(image, isf_FragNormCoord)",
     "IMG_THIS_PIXEL(image) texture2D(image, isf_FragNormCoord)",

@@ -146,6 +146,7 @@ impl Reader {
         let labels = labels.filter_map(|(value, label)| Some(format!("{value}: {}", label.text().ok()?)));
         let label = input.get("LABEL").and_then(|label| label.text().ok()).map(String::from);
         let about = label.into_iter().chain(labels).collect::<Vec<_>>().join("; ");
+        let about = Some(about).filter(|about| !about.is_empty());
         let mut param = json!({ "type": kind, "default": default, "about": about });
         if let Some((low, high)) = range.or((width == 4).then_some((0.0, 1.0))) {
             param["range"] = json!([low, high]);
@@ -203,7 +204,7 @@ impl Reader {
             self.target(name, settings, true)?;
         }
         let passes = header.list("PASSES")?;
-        check_count(passes.len(), limits::PARAMS, "passes").map_err(|cause| header.key("PASSES").error(cause))?;
+        check_count(passes.len(), limits::ISF_PASSES, "passes").map_err(|cause| header.key("PASSES").error(cause))?;
         let mut outputs = Vec::new();
         for pass in passes {
             let name = pass.get("TARGET").map(Json::text).transpose()?.filter(|name| !name.is_empty());

@@ -8,8 +8,6 @@ use crate::{
 };
 use std::collections::HashMap;
 
-/// It also bounds the depth of the recursion.
-const LONGEST: usize = 256;
 /// So wide that rounding, and a least size of a few pixels, make no difference.
 const PROBES: [f64; 2] = [1e9, 3e9];
 
@@ -24,8 +22,8 @@ pub enum Side {
 pub fn side(pass: &Json, key: &str, values: &HashMap<String, f64>) -> Result<Side> {
     let Some(given) = pass.get(key) else { return Ok(Side::Scaled(1.0)) };
     let text = given.text()?;
-    if text.len() > LONGEST {
-        return Err(given.error(format!("a size is over the limit of {LONGEST} characters")));
+    if text.len() > limits::ISF_SIZE_BYTES {
+        return Err(given.error(format!("a size is over the limit of {} characters", limits::ISF_SIZE_BYTES)));
     }
     let words: Vec<_> = tokens::scan(text).iter().map(|word| word.text).collect();
     let on_screen = |own: f64| {
