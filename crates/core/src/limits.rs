@@ -40,6 +40,8 @@ pub(crate) const EFFECT_DEPTH: usize = 16;
 pub(crate) const PARAMS: usize = 64;
 pub(crate) const PHASES: usize = 4096;
 pub(crate) const INPUTS: usize = 14;
+/// Those, `data` and mipmaps together, which must fit in one draw.
+pub(crate) const INPUTS_WITH_MIPMAPS: usize = INPUTS + 1;
 pub(crate) const ISF_PASSES: usize = 64;
 /// Of an expression for a side of a target. It also bounds the depth of its reader.
 pub(crate) const ISF_SIZE_BYTES: usize = 256;

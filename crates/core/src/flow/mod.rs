@@ -15,7 +15,7 @@ pub use switches::{Switch, blends_hold, gate_answers, gates_to_precompile, open_
 use crate::graph::{DATA, Graph, HistoryId, NodeId, Origin, PerNode, PerVersion, Precision, TextureDesc, VersionId};
 
 /// Textures that one draw can sample. OpenGL 3.3 has 16, and one is the data texture.
-pub(crate) const DRAW_TEXTURES: usize = 15;
+const DRAW_TEXTURES: usize = 15;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Mode {

@@ -4,7 +4,7 @@ use super::{DATA, Format, Input, Label, Node, NodeKind, Precision, Shape, Size, 
 use crate::{
     effect::{Effect, Shader, levels},
     error::{Result, Span},
-    flow::DRAW_TEXTURES,
+    limits::INPUTS_WITH_MIPMAPS,
     spec::{Defines, Filter},
 };
 
@@ -25,10 +25,11 @@ impl Builder<'_> {
         for (own, input) in shader.inputs.iter().zip(given).filter(|(_, input)| input.has_mipmaps) {
             let places = levels::inputs(&own.name).map(|name| shader.inputs.iter().position(|own| own.name == name));
             let [Some(first), Some(atlas)] = places else { continue };
-            if inputs.len() > DRAW_TEXTURES {
-                return Err(
-                    format!("over the limit of {DRAW_TEXTURES} inputs, where one with mipmaps counts as 3").into()
-                );
+            if inputs.len() > INPUTS_WITH_MIPMAPS {
+                return Err(format!(
+                    "over the limit of {INPUTS_WITH_MIPMAPS} inputs, where one with mipmaps counts as 3"
+                )
+                .into());
             }
             let [first_version, atlas_version] = self.mipmaps(input.version, by)?;
             inputs[first] = Input { wrap: input.wrap, ..Input::of(first_version) };
