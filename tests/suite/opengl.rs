@@ -388,8 +388,9 @@ fn reloads_and_resizes_leave_nothing_behind() {
     (10..40).for_each(|number| round(number, 1 + number % 5));
     round(9, 20);
     let after = gl.objects();
-    // The buffers are those of the frames in flight.
-    assert!((0..8).all(|kind| after[kind] <= before[kind] + if kind == 1 { 4 } else { 0 }), "{before:?} to {after:?}");
+    // The buffers of the frames in flight, and what the background may have compiled by now. A leak would be 30.
+    let slack = [0, 4, 0, 0, 0, 0, 4, 8];
+    assert!((0..8).all(|kind| after[kind] <= before[kind] + slack[kind]), "{before:?} to {after:?}");
 }
 
 #[test]

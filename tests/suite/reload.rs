@@ -93,7 +93,10 @@ fn two_hundred_reloads_and_resizes_leave_nothing_behind() {
         let mut host = Host::new(gpu, Pipeline::load("demo").unwrap(), &picture::smooth([32, 32]));
         host.tell("send rotation 0.1 set");
         let settled = |host: &mut Host| {
-            (0..20).for_each(|_| host.draw(0.0));
+            for _ in 0..20 {
+                host.renderer.wait_for_compiles();
+                host.draw(0.0);
+            }
             (gpu.objects(), host.renderer.stats().texture_bytes)
         };
         let before = settled(&mut host);

@@ -102,6 +102,7 @@ fn a_steady_frame_creates_nothing_and_compiles_nothing() {
         let mut host = Host::new(gpu, Pipeline::load("demo").unwrap(), &picture::smooth([32, 32]));
         host.tell("send rotation 0.4 linear 0.01 from 0.1");
         let mut frame = |frame: u32| {
+            host.renderer.wait_for_compiles();
             host.tell(&format!("send greyscale {} from 0.5", frame % 2));
             let mut encoder = gpu.device.create_command_encoder(&Default::default());
             host.renderer.draw(&mut encoder, &postfx::Frame::new(&host.main, &host.output, frame.into())).unwrap();
