@@ -247,8 +247,11 @@ fn two_stages_go_into_one_submit_and_a_screenshot_waits_for_none() {
         frame.submit();
         assert_eq!((instance.tell("status")["frames"].as_u64(), instance.stats().passes), (Some(1), 2));
         drop(frame);
-        start(device, &instance, &in_place(image), &swapped);
-        eventually("the screenshot", || folder.path("shot.png").exists().then_some(()));
+        // The first frame that finds the copy done saves it.
+        eventually("the screenshot", || {
+            start(device, &instance, &in_place(image), &swapped);
+            folder.path("shot.png").exists().then_some(())
+        });
         assert_alike(&folder.picture("shot.png"), &picture::inverted(&picture::greyed(&input, 1.0)), 1);
     });
 }
