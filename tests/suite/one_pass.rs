@@ -19,10 +19,13 @@ fn red(level: u8) -> String {
 fn a_name_or_a_file_is_drawn_as_one_pass() {
     let (folder, input) = (Folder::new(), picture::smooth([16, 8]));
     folder.save("in.png", &input).write("effects/own.glsl", red(10)).write("far/Own.GLSL", red(20));
-    folder.write("twice.effect.json", json!({ "passes": [{ "effect": "invert", "inputs": { "source": "source" } }] }));
+    folder.write(
+        "twice.effect.json",
+        json!({ "params": {}, "passes": [{ "effect": "invert", "inputs": { "source": "source" } }] }),
+    );
     // Neither an effect nor a folder hides a built-in pipeline, and a pipeline may be named like an effect.
     folder.write("demo.glsl", red(30)).write("invert/empty", "");
-    folder.write("old.effect.json", json!({ "channels": [], "passes": [{ "effect": "invert" }] }));
+    folder.write("old.effect.json", json!({ "passes": [{ "effect": "invert", "inputs": { "source": "main" } }] }));
     let flat = |level| picture::flat([16, 8], [level, 0, 0, 255]);
     for (given, expected) in [
         ("invert", picture::inverted(&input)),

@@ -9,8 +9,9 @@ use crate::{
 use serde_json::Value;
 use std::{path::Path, sync::Arc};
 
-/// Keys that no effect's manifest has. A pipeline may be named like an effect of several passes.
-const PIPELINE_KEYS: [&str; 6] = ["channels", "cues", "alpha", "marker_red", "markers_from", "packs"];
+/// A pipeline may be named like an effect, so a file with one of these is an effect only if it has one of the next too.
+const PIPELINE_KEYS: [&str; 7] = ["passes", "channels", "cues", "alpha", "marker_red", "markers_from", "packs"];
+const EFFECT_KEYS: [&str; 7] = ["params", "inputs", "defines", "off_when", "continuous", "blends_when", "area"];
 
 /// The name of the file without its ending, if that is an effect's.
 pub fn effect_stem(path: &Path) -> Option<&str> {
@@ -20,7 +21,9 @@ pub fn effect_stem(path: &Path) -> Option<&str> {
 
 pub(crate) fn is_effect(file: &Arc<SourceFile>) -> bool {
     let is_json = file.path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"));
-    let is_pipeline = || Json::parse(file).is_ok_and(|json| PIPELINE_KEYS.iter().any(|key| json.get(key).is_some()));
+    let has_any = |json: &Json, keys: [&str; 7]| keys.iter().any(|key| json.get(key).is_some());
+    let is_pipeline =
+        || Json::parse(file).is_ok_and(|json| has_any(&json, PIPELINE_KEYS) && !has_any(&json, EFFECT_KEYS));
     effect_stem(&file.path).is_some() && !(is_json && is_pipeline())
 }
 
