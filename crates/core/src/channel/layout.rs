@@ -91,8 +91,7 @@ pub fn update(update: ChannelUpdate) -> [Texel; UPDATE_TEXELS] {
         }
         ChannelUpdate::Apply(time, input) => {
             let [seconds, fraction] = moment(time);
-            // Wrapped here, where a large target still has its fraction.
-            let target = if input.drive.op.wraps() { input.target.rem_euclid(1.0) } else { input.target };
+            let target = input.wrapped_target();
             [
                 head(1, input.from.is_some(), input.drive, target),
                 [word(input.from.unwrap_or_default()), 0, 0, 0],

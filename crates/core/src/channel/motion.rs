@@ -41,6 +41,13 @@ pub struct ChannelInput {
     pub from: Option<f64>,
 }
 
+impl ChannelInput {
+    /// For what takes it as an `f32`, in which a large target would lose its fraction.
+    pub fn wrapped_target(&self) -> f64 {
+        if self.drive.op.wraps() { self.target.rem_euclid(1.0) } else { self.target }
+    }
+}
+
 /// One channel, anchored at its last input.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Motion {

@@ -85,8 +85,8 @@ scoreboard players set @s @NS@.playing 1",
             let mut text = String::new();
             for step in steps {
                 for (channel, input) in table.channels[step.channel..].iter().zip(&step.inputs) {
-                    let target = if input.drive.op.wraps() { input.target.rem_euclid(1.0) } else { input.target };
-                    let (is_due, word) = (during(step.at, step.at), word::word(target)? & !word::REPLAYS);
+                    let (is_due, word) =
+                        (during(step.at, step.at), word::word(input.wrapped_target())? & !word::REPLAYS);
                     _ = writeln!(text, "{is_due} scoreboard players set #word @NS@.work {word}");
                     _ = writeln!(text, "{is_due} function @NS@:_/step/{}", channel.name.to_lowercase());
                 }

@@ -96,9 +96,7 @@ fn words(graph: &Graph) -> Vec<u32> {
             step_words.extend(halves(fixed(*at).min(period.map_or(u64::MAX, |period| period - 1))));
             step_words.extend([flags, rate, max_speed].into_iter().chain(layout::curve_words(inputs[0].drive)));
             for input in inputs {
-                // Wrapped here, where a large target still has its fraction.
-                let target = if input.drive.op.wraps() { input.target.rem_euclid(1.0) } else { input.target };
-                step_words.extend([target, input.from.unwrap_or_default()].map(layout::word));
+                step_words.extend([input.wrapped_target(), input.from.unwrap_or_default()].map(layout::word));
             }
         }
     }
