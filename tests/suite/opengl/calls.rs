@@ -5,7 +5,7 @@ use crate::support::{
     gl::{self, Context},
     instance::{Instance, blank, gl_frame},
     picture::{self, assert_alike},
-    program::{Folder, finish, run_again},
+    program::{Folder, eventually, finish, run_again},
 };
 use postfx::c_api::*;
 use std::process::Command;
@@ -20,6 +20,11 @@ fn they_are_counted() {
         "{}",
         run_again("--ignored --show-output none_at_rest", |again| again.env("LD_PRELOAD", folder.path("count.so")))
     );
+}
+
+fn is_compiling() -> bool {
+    let mut threads = std::fs::read_dir("/proc/self/task").unwrap().flatten();
+    threads.any(|thread| std::fs::read(thread.path().join("comm")).is_ok_and(|name| name == b"postfx compiler\n"))
 }
 
 #[test]
@@ -39,27 +44,26 @@ fn none_at_rest_and_in_place_and_few_with_an_effect_on() {
         [stages[0], std::ptr::null()].into_iter().for_each(|stage| instance.draw(&PostfxGlFrame { stage, ..frame }));
         unsafe { counted.read_volatile() }
     };
-    // A few frames each take a program that was compiled in the background, whenever that is done.
-    const PROGRAMS: usize = 16;
-    let usual_count = |command: &str, texture| {
-        let mut counts: Vec<_> = (0..4 * PROGRAMS).map(|_| count(command, texture)).collect();
-        counts.sort_unstable();
-        counts[3 * PROGRAMS]
-    };
     assert!([first, second, 0].iter().all(|&texture| count("status", texture)[0] > 0));
+    // Each program that the background prepares for these textures costs a frame some calls.
+    let mut quiet_frames = 0;
+    eventually("the background compiles", || {
+        quiet_frames = if is_compiling() || count("status", first) != [0, 0] { 0 } else { quiet_frames + 1 };
+        (quiet_frames == 10).then_some(())
+    });
     for (command, texture) in [("status", first), ("send greyscale 0 set", second), ("send rotation 0 from 0", 0)] {
-        assert_eq!(usual_count(command, texture), [0, 0], "{command}");
+        assert_eq!(count(command, texture), [0, 0], "{command}");
     }
 
     count("send greyscale 1 set", first);
     assert_alike(&download(&gl, first, SIZE), &picture::greyed(&input, 1.0), 1);
-    let [calls, queries] = usual_count("status", first);
+    let [calls, queries] = (0..20).map(|_| count("status", first)).max().unwrap();
     println!("with one effect on: {calls} calls, {queries} of them queries");
     assert!(calls <= 220 && queries <= 100);
 
     count("send greyscale 0 set", first);
     let held = instance.stats().texture_bytes;
     // One frame gives the effect's texture back.
-    assert!((1..PROGRAMS).contains(&(0..1500).filter(|_| count("status", first) != [0, 0]).count()));
+    assert_eq!((0..1500).filter(|_| count("status", first) != [0, 0]).count(), 1);
     assert!(instance.stats().texture_bytes < held);
 }
