@@ -15,10 +15,10 @@ def add_postfx_option(parser: argparse.ArgumentParser, default: str | None = "ta
     parser.add_argument("--postfx", default=binary, help=f"the binary [default: $POSTFX, or else {default or 'none'}]")
 
 
-def run(*command: object, **env: str) -> subprocess.CompletedProcess[str]:
+def run(*command: object, seconds: float = 600, **env: str) -> subprocess.CompletedProcess[str]:
     words = [str(word) for word in command]
     try:
-        return subprocess.run(words, env=os.environ | env, capture_output=True, text=True, timeout=600, check=False)
+        return subprocess.run(words, env=os.environ | env, capture_output=True, text=True, timeout=seconds, check=False)
     except subprocess.TimeoutExpired:
         return subprocess.CompletedProcess(words, 1, "", "error: timed out")
     except OSError as error:
@@ -34,7 +34,7 @@ def complaint(done: subprocess.CompletedProcess[str]) -> str:
 
 
 def output_of(*command: object, **env: str) -> str:
-    done = run(*command, **env)
+    done = run(*command, seconds=600, **env)
     if done.returncode:
         sys.exit(complaint(done))
     return done.stdout

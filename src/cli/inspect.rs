@@ -80,7 +80,11 @@ pub fn default_json(param: &Param) -> Value {
 fn effect_json(name: &str, effect: &Effect) -> Value {
     let params = effect.params.iter().map(|(name, param)| {
         let default = default_json(param);
-        (name, json!({ "type": param.kind, "default": default, "range": param.spec.range, "about": param.spec.about }))
+        let mut json = json!({ "type": param.kind, "default": default, "range": param.spec.range, "about": param.spec.about });
+        if !param.spec.choices.is_empty() {
+            json["choices"] = param.spec.choices.iter().map(|(value, label)| json!({ "value": value, "label": label })).collect();
+        }
+        (name, json)
     });
     let inputs: Vec<_> = effect.inputs.keys().collect();
     json!({ "name": name, "about": effect.manifest.about, "params": params.collect::<IndexMap<_, _>>(), "inputs": inputs })
@@ -99,6 +103,7 @@ fn effect_text(name: &str, effect: &Effect) -> String {
             format!("{name} = {default}{range}"),
             param.spec.about.as_deref().unwrap_or_default()
         );
+        text.extend(param.spec.choices.iter().map(|(value, label)| format!("\n    {value}: {label}")));
     }
     text.extend(effect.inputs.keys().skip(1).map(|input| format!("\n  input {input}")));
     text

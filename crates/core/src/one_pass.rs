@@ -2,7 +2,7 @@
 
 use crate::{
     assets::{self, Assets},
-    effect::{EFFECT_EXTENSIONS, effect_folders},
+    effect::{EFFECT_EXTENSIONS, effect_folders, foreign::is_site_json},
     error::{Result, SourceFile},
     json::Json,
 };
@@ -13,18 +13,18 @@ use std::{path::Path, sync::Arc};
 const PIPELINE_KEYS: [&str; 7] = ["passes", "channels", "cues", "alpha", "marker_red", "markers_from", "packs"];
 const EFFECT_KEYS: [&str; 7] = ["params", "inputs", "defines", "off_when", "continuous", "blends_when", "area"];
 
-/// The name of the file without its ending, if that is an effect's.
+/// The name of the file without its ending, if that can be an effect's.
 pub fn effect_stem(path: &Path) -> Option<&str> {
     let name = path.file_name()?.to_str()?;
-    EFFECT_EXTENSIONS.iter().find_map(|ending| assets::without_extension(name, ending))
+    EFFECT_EXTENSIONS.iter().chain(&[".json"]).find_map(|ending| assets::without_extension(name, ending))
 }
 
 pub(crate) fn is_effect(file: &Arc<SourceFile>) -> bool {
-    let is_json = file.path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"));
+    let ends_in = |ending: &str| assets::without_extension(&file.path.to_string_lossy(), ending).is_some();
     let has_any = |json: &Json, keys: [&str; 7]| keys.iter().any(|key| json.get(key).is_some());
     let is_pipeline =
         || Json::parse(file).is_ok_and(|json| has_any(&json, PIPELINE_KEYS) && !has_any(&json, EFFECT_KEYS));
-    effect_stem(&file.path).is_some() && !(is_json && is_pipeline())
+    is_site_json(file) || (EFFECT_EXTENSIONS.into_iter().any(ends_in) && !(ends_in(".json") && is_pipeline()))
 }
 
 /// Whether a pipeline in the current folder would find an effect of this name.

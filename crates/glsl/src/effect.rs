@@ -36,7 +36,7 @@ pub fn compile(
     library: &mut Library,
     channels: &ChannelTable,
 ) -> Result<(Shader, HashSet<String>)> {
-    if let Some(pass) = &effect.foreign {
+    if let Some(pass) = effect.foreign_pass() {
         return crate::foreign::compile(effect, pass, defines, library, channels);
     }
     let (code, wgsl_files) = read(&effect.file, &defines, library)?;

@@ -1,6 +1,6 @@
 //! Rewrites tokens, so that any version of GLSL, and what lenient drivers accept, is valid GLSL 450.
 
-use crate::{lex::Token, overloads::Overloads, types::SAMPLER};
+use crate::{Type, lex::Token, overloads::Overloads, types::SAMPLER};
 use naga::ShaderStage;
 use postfx_core::error::Diagnostics;
 use std::collections::HashSet;
@@ -46,6 +46,7 @@ pub fn is_unfolded(function: &str) -> bool {
 
 pub fn normalize(tokens: &[Token], stage: ShaderStage, version: i64, warnings: &mut Diagnostics) -> Vec<Token> {
     let (overloads, members) = (Overloads::find(tokens), member_names(tokens));
+    let declared = declared_names(tokens);
     let mut kept_forms = overloads.kept_forms(stage);
     let mut normalized = Vec::with_capacity(tokens.len());
     for (at, token) in tokens.iter().enumerate() {
@@ -61,6 +62,9 @@ pub fn normalize(tokens: &[Token], stage: ShaderStage, version: i64, warnings: &
             "highp" | "mediump" | "lowp" if !is_after("precision") => continue,
             "precise" if is_before_name => continue,
             "main" => "postfx_main".into(),
+            // glslang takes any `.length` for an array's.
+            "length" if !is_call && members.contains(word) => format!("{USER_PREFIX}{word}"),
+            _ if declared.contains(word) && is_free_in(version, word) => format!("{USER_PREFIX}{word}"),
             "double" => "float".into(),
             "gl_VertexIndex" => "postfx_VertexID".into(),
             "gl_InstanceIndex" => "postfx_InstanceID".into(),
@@ -115,7 +119,7 @@ pub fn normalize(tokens: &[Token], stage: ShaderStage, version: i64, warnings: &
 /// What we call in place of a built-in function, if not itself.
 fn our_function(name: &str) -> Option<String> {
     // Old GLSL and its extensions spell them as `texture2DLodEXT`.
-    let modern = name.trim_end_matches("ARB").trim_end_matches("EXT").replace("2D", "");
+    let modern = name.trim_end_matches("ARB").trim_end_matches("EXT").replace("2D", "").replace("Cube", "");
     match name {
         "dFdy" | "dFdyFine" | "dFdyCoarse" => Some("postfx_dFdy".into()),
         _ if is_among(SAMPLING, &modern) => Some(format!("postfx_{modern}")),
@@ -129,6 +133,20 @@ fn forwarding_overload(name: &str, form: &[String]) -> String {
     let parameters: Vec<_> = form[1..].iter().zip(&arguments).map(|(kind, name)| format!("{kind} {name}")).collect();
     let (parameters, built_in) = (parameters.join(" , "), our_function(name).unwrap_or(name.into()));
     format!("{} {USER_PREFIX}{name} ( {parameters} ) {{ return {built_in} ( {} ) ; }} ", form[0], arguments.join(" , "))
+}
+
+/// The words that follow a type, and so are names, whatever they mean in GLSL 450.
+fn declared_names(tokens: &[Token]) -> HashSet<&str> {
+    let is_type = |token: &Token| token.is("void") || Type::built_in(&token.text).is_some();
+    tokens.windows(2).filter(|pair| is_type(&pair[0])).map(|pair| &*pair[1].text).collect()
+}
+
+/// Whether it is a keyword of GLSL 450 that this version, or WebGL's, leaves free.
+fn is_free_in(version: i64, word: &str) -> bool {
+    let is_new_type = word.starts_with("uvec") || (word.starts_with("mat") && word.contains('x'));
+    let came_with_130 = is_among("case uint", word) || (is_new_type && Type::built_in(word).is_some());
+    (version < 400 && word.strip_prefix("dmat").is_some_and(|size| Type::built_in(&format!("mat{size}")).is_some()))
+        || (version < 130 && came_with_130)
 }
 
 /// The words in structs and blocks, whose `{` follows a name.

@@ -57,8 +57,8 @@ const FORMS: &[(&str, &str)] = &[
 /// A vertex shader has none of them.
 const DERIVATIVES: &str = "dFdx dFdy fwidth";
 /// Whatever starts with one of these is too rare or too new to be called beside a shader's own.
-const HIDDEN: &str = "bitCount bitfield dFdx dFdy findLSB findMSB frexp fwidth imulExtended ldexp modf noise pack \
-    texelFetch texture uaddCarry umulExtended unpack usubBorrow";
+const HIDDEN: &str = "absoluteDifference addSaturate average bitCount bitfield dFdx dFdy findLSB findMSB frexp fwidth \
+    imulExtended ldexp max3 mid3 min3 modf noise pack subtractSaturate texelFetch texture uaddCarry umulExtended unpack usubBorrow";
 
 /// The built-in functions that a shader declares anew.
 pub struct Overloads<'a>(HashMap<&'a str, Own>);

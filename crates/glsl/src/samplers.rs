@@ -52,13 +52,16 @@ impl<'a> Samplers<'a> {
         connected
     }
 
-    /// The bodies of the two functions that `samplers.glsl` only declares.
+    /// The bodies of the functions that `samplers.glsl` and `mipmaps.glsl` only declare.
     pub fn switches(&self) -> String {
         let switch = |(name, kind): (&str, &str)| {
             let cases: String =
                 self.switched.iter().map(|unit| format!("if (unit == {unit}) c = {name}{unit}(at); ")).collect();
             format!("vec4 {name}(int unit, {kind} at) {{ vec4 c = vec4(0.0); {cases}return c; }}\n")
         };
-        [("postfx_sample", "vec2"), ("postfx_fetch", "ivec2")].map(switch).concat()
+        let [sample, fetch, level, biased] =
+            [("postfx_sample", "vec2"), ("postfx_fetch", "ivec2"), ("postfx_level", "vec3"), ("postfx_biased", "vec3")]
+                .map(switch);
+        format!("{sample}{fetch}#ifdef POSTFX_HAS_MIPMAPS\n{level}{biased}#endif\n")
     }
 }

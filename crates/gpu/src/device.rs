@@ -3,7 +3,8 @@
 use crate::{deferred_submits::DeferredSubmits, descriptors, format};
 use postfx_core::{
     error::{ErrorKind, Result},
-    graph::{DeviceTraits, TextureDesc},
+    flow::HostConfig,
+    graph::{DeviceTraits, Float32, TextureDesc},
     plan::area::Rectangle,
     spec::{Filter, Wrap},
 };
@@ -41,10 +42,15 @@ impl Gpu {
             traits: DeviceTraits {
                 first_vertex_provokes: backend != wgpu::Backend::Gl,
                 is_cpu: device_type == wgpu::DeviceType::Cpu,
+                float32: float32(device),
             },
             device: device.clone(),
             queue: queue.clone(),
         }
+    }
+
+    pub fn with_traits(&self, config: HostConfig) -> HostConfig {
+        HostConfig { float32: self.traits.float32, ..config }
     }
 
     pub fn sampler(&self, filter: Filter, wrap: Wrap) -> &wgpu::Sampler {
@@ -54,6 +60,16 @@ impl Gpu {
     /// A texture that can be drawn, sampled and copied.
     pub fn target(&self, label: &str, TextureDesc { size, format }: TextureDesc) -> GpuTexture {
         GpuTexture::new(&self.device, label, size, format::of(format, false), GpuTexture::EVERY_USE)
+    }
+}
+
+/// Only the adapter knows whether it can draw into them, and a host gives none.
+fn float32(device: &Device) -> Float32 {
+    let target = descriptors::texture("postfx probe", [1, 1], TextureFormat::Rgba32Float, GpuTexture::EVERY_USE);
+    match guarded(device, || device.create_texture(&target)) {
+        Err(_) => Float32::Read,
+        Ok(_) if device.features().contains(wgpu::Features::FLOAT32_FILTERABLE) => Float32::Filtered,
+        Ok(_) => Float32::Drawn,
     }
 }
 

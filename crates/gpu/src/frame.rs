@@ -1,6 +1,6 @@
 //! What a host brings to one frame.
 
-use crate::format;
+use crate::{device::Gpu, format};
 use postfx_core::{
     camera::Camera,
     channel::CLOCK_PERIOD,
@@ -55,6 +55,9 @@ pub struct FrameBlock {
     lens_shift: [f32; 2],
     origin: [f32; 3],
     lens_stretch: f32,
+    date: [f32; 4],
+    wrapped: f32,
+    padding: [f32; 3],
 }
 
 impl<'a> Frame<'a> {
@@ -127,7 +130,7 @@ impl<'a> Frame<'a> {
         if layer == LayerId::MAIN { Some(self.main) } else { named() }
     }
 
-    pub(crate) fn config(&self, graph: &Graph, snapshot: &Snapshot, top_down: bool) -> HostConfig {
+    pub(crate) fn config(&self, graph: &Graph, snapshot: &Snapshot, top_down: bool, gpu: &Gpu) -> HostConfig {
         let named =
             self.layers.iter().filter_map(|(name, _)| graph.layer(name)).filter(|&layer| layer != LayerId::MAIN);
         let supplied = named.filter_map(|layer| Some((layer, self.texture(graph, layer)?)));
@@ -144,6 +147,7 @@ impl<'a> Frame<'a> {
             shown: self.shown.and_then(|name| graph.targets.get(graph.target_name(name)).copied()),
             top_down,
             reversed_depth: self.camera.reversed,
+            float32: gpu.traits.float32,
         }
     }
 
@@ -156,8 +160,9 @@ impl<'a> Frame<'a> {
     pub fn block(&self, snapshot: &Snapshot) -> FrameBlock {
         let Camera { near, far, fov, reversed, shift, aspect, .. } = self.camera;
         let origin = self.camera.origin();
+        let time = snapshot.time.rem_euclid(CLOCK_PERIOD) as f32 % CLOCK_PERIOD as f32;
         FrameBlock {
-            time: snapshot.time.rem_euclid(CLOCK_PERIOD) as f32 % CLOCK_PERIOD as f32,
+            time,
             delta: snapshot.delta as f32,
             index: snapshot.index as u32,
             scroll: self.scroll,
@@ -170,6 +175,9 @@ impl<'a> Frame<'a> {
             lens_shift: shift,
             origin: origin.as_vec3().into(),
             lens_stretch: aspect.map_or(0.0, |aspect| aspect / self.lens().1 - 1.0),
+            date: snapshot.date,
+            wrapped: (snapshot.seconds - f64::from(time)) as f32,
+            padding: [0.0; 3],
         }
     }
 }

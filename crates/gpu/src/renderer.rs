@@ -54,6 +54,7 @@ impl Renderer {
     pub fn move_to(&mut self, device: &wgpu::Device, queue: &wgpu::Queue) -> Result<(), Error> {
         let (settings, expected) = (self.reloader.settings().clone(), self.reloader.expected());
         let compiler = Compiler::new(device, queue, settings.compiling, self.controller.0.log.clone());
+        let expected = compiler.gpu.with_traits(expected);
         let attached = Reloader::attach(&self.controller, Some(&self.reloader), compiler, settings, expected)?;
         *self = Self::attached(&self.controller, attached);
         Ok(())
@@ -141,7 +142,7 @@ impl Renderer {
         let frame = &with_layers(frame, &imports);
         let view = self.views.entry(key).or_default();
         let Self { reloader, loaded, snapshot, belt, controller, .. } = self;
-        let config = frame.config(&graph, snapshot, self.top_down);
+        let config = frame.config(&graph, snapshot, self.top_down, &reloader.executor.gpu);
         if let Some(depth) = frame.texture(&graph, LayerId::DEPTH).filter(|depth| depth.format().has_depth_aspect()) {
             *reloader.executor.cache.depth_format.lock() = Some(depth.format());
         }
@@ -184,6 +185,7 @@ impl Renderer {
     ) -> Result<Self> {
         let (settings, expected) = options.check()?;
         let compiler = Compiler::new(device, queue, settings.compiling, controller.0.log.clone());
+        let expected = compiler.gpu.with_traits(expected);
         Ok(Self::attached(controller, Reloader::attach(controller, None, compiler, settings, expected)?))
     }
 
@@ -198,7 +200,7 @@ impl Renderer {
             self.step(frame);
         }
         let (imports, graph) = (self.imports(key), &self.loaded.stages[key.1].graph);
-        let config = with_layers(frame, &imports).config(graph, &self.snapshot, self.top_down);
+        let config = with_layers(frame, &imports).config(graph, &self.snapshot, self.top_down, &self.reloader.executor.gpu);
         let may = self.replaced.is_none() && !self.loaded.channels.has_markers();
         let view = self.views.get_mut(&key).filter(|_| may);
         let skips = view.is_some_and(|view| view.skip(&self.reloader.executor, &self.snapshot, graph, &config));

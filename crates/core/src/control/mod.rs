@@ -71,6 +71,9 @@ pub struct Snapshot {
     pub index: u64,
     pub time: f64,
     pub delta: f64,
+    /// See [`Clock::since_the_start`] and [`Clock::date`].
+    pub seconds: f64,
+    pub date: [f32; 4],
     pub overrides: Overrides,
     pub readings: Vec<Reading>,
     pub params: Arc<ParamValues>,
@@ -269,6 +272,7 @@ impl ControlState {
         snapshot.phases.extend(channels.phases());
         world.frame(time, lens, counts, &mut snapshot.world);
         (snapshot.serial, snapshot.index, snapshot.time) = (self.snapshots, self.frames, time);
+        (snapshot.seconds, snapshot.date) = (self.clock.since_the_start(time), self.clock.date());
         snapshot.delta = self.last_frame_time.map_or(0.0, |last| time - last);
         snapshot.overrides =
             Overrides { resets: self.overrides.resets + snapshot.world.resets, ..self.overrides.clone() };

@@ -3,20 +3,29 @@
 use crate::spec::{Defines, Literal, Wrap};
 
 /// The define that says that `input` has mipmaps, and how they wrap.
-pub fn define(input: &str, wrap: Wrap) -> (String, Literal) {
+pub(crate) fn define(input: &str, wrap: Wrap) -> (String, Literal) {
     (format!("postfx_mipmap_{input}"), Literal::Number(f64::from(wrap as u8)))
 }
 
 /// The inputs that hold level 1 of `input`, and all its later levels.
-pub fn inputs(input: &str) -> [String; 2] {
+pub(crate) fn inputs(input: &str) -> [String; 2] {
     [format!("postfx_level_{input}"), format!("postfx_atlas_{input}")]
+}
+
+/// The input that reads `input` with no filter, for GLSL's `texelFetch`.
+pub fn texels(input: &str) -> String {
+    format!("postfx_texels_{input}")
+}
+
+/// How the mipmaps of `input` wrap, if it has any.
+pub fn wrap(input: &str, defines: &Defines) -> Option<Wrap> {
+    let is_defined = |(name, value): (String, Literal)| defines.get(&name).map(|own| own.number()) == Some(value.number());
+    [Wrap::Clamp, Wrap::Repeat, Wrap::Mirror].into_iter().find(|&wrap| is_defined(define(input, wrap)))
 }
 
 /// The WGSL of the function, and the further inputs that it reads.
 pub(super) fn function(input: &str, defines: &Defines) -> (String, Vec<String>) {
-    let is = |name: &str, value: f64| defines.get(name).is_some_and(|given| given.number() == value);
-    let has = |wrap: &Wrap| is(&define(input, *wrap).0, f64::from(*wrap as u8));
-    let Some(wrap) = [Wrap::Clamp, Wrap::Repeat, Wrap::Mirror].into_iter().find(has) else {
+    let Some(wrap) = wrap(input, defines) else {
         return (
             format!(
                 "fn {input}_level(postfx_uv: vec2f, postfx_level: f32) -> vec4f {{ return {input}(postfx_uv); }}\n"
@@ -30,7 +39,7 @@ pub(super) fn function(input: &str, defines: &Defines) -> (String, Vec<String>) 
         Wrap::Repeat => "fract(uv)",
         Wrap::Mirror => "1.0 - abs(1.0 - 2.0 * fract(uv / 2.0))",
     };
-    let mixed = match is("ALPHA_STRAIGHT", 1.0) {
+    let mixed = match defines.get("ALPHA_STRAIGHT").is_some_and(|is| is.number() == 1.0) {
         true => {
             "let c = mix(vec4f(a.rgb * a.a, a.a), vec4f(b.rgb * b.a, b.a), share);
             return select(mix(a, b, share), vec4f(c.rgb / c.a, c.a), c.a > 0.0);"
@@ -62,6 +71,7 @@ pub(super) fn function(input: &str, defines: &Defines) -> (String, Vec<String>) 
             {sample}
         }}
         fn {input}_level(postfx_uv: vec2f, postfx_level: f32) -> vec4f {{
+            if postfx_level <= 0.0 {{ return {input}(postfx_uv); }}
             let postfx_size = {atlas}_size();
             let postfx_at = clamp(postfx_level, 0.0, 1.0 + floor(log2(max(postfx_size.x, postfx_size.y) + 0.5)));
             var postfx_c: vec4f;

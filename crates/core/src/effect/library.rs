@@ -19,7 +19,7 @@ use std::{
     sync::Arc,
 };
 
-pub const EFFECT_EXTENSIONS: [&str; 6] = [".wgsl", ".glsl", ".effect.json", ".frag", ".fs", foreign::EXPORT_EXTENSION];
+pub const EFFECT_EXTENSIONS: [&str; 6] = [".wgsl", ".glsl", ".effect.json", ".frag", ".fs", foreign::SITE_EXTENSION];
 const NO_GLSL: &str = "an effect in GLSL needs the `postfx` crate; `postfx-gpu` reads only WGSL";
 
 /// A shader with every word of its files, against which a pass's defines are checked.
@@ -102,7 +102,11 @@ impl<'a> Library<'a> {
             return Ok(known.clone());
         }
         let folders = self.folders(user);
-        let effect = match self.assets.first_text(paths(name, &folders, &EFFECT_EXTENSIONS))? {
+        let mut found = self.assets.first_text(paths(name, &folders, &EFFECT_EXTENSIONS))?;
+        if found.is_none() && assets::without_extension(name, ".json").is_some() {
+            found = self.assets.first_text(paths(name, &folders, &[".json"]))?.filter(foreign::is_site_json);
+        }
+        let effect = match found {
             Some(file) => {
                 foreign::read(&file, self.assets, &mut self.warnings).transpose().unwrap_or_else(|| Effect::parse(file))
             }
@@ -110,7 +114,7 @@ impl<'a> Library<'a> {
             None => return Err(self.unknown_effect(name, &folders)),
         };
         let effect = effect.map(Rc::new);
-        if let Ok(Effect { file, parts, .. }) = effect.as_deref() {
+        if let Ok(Effect { file, foreign: Some(foreign::Foreign { parts, .. }), .. }) = effect.as_deref() {
             let folder = assets::folder_of(&file.path);
             self.effects.extend(parts.iter().map(|(name, part)| ((folder.into(), name.clone()), Some(part.clone()))));
         }
@@ -122,7 +126,7 @@ impl<'a> Library<'a> {
     pub fn variant(&mut self, effect: &Effect, defines: Defines, channels: &ChannelTable) -> Result<Option<Variant>> {
         let key = (
             effect.file.path.clone(),
-            effect.foreign.as_ref().map(|pass| pass.index),
+            effect.foreign_pass().map(|pass| pass.index),
             defines.iter().map(|(name, value)| (name.clone(), value.to_string())).collect(),
         );
         if let Some(known) = self.variants.get(&key) {

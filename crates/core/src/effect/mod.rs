@@ -7,7 +7,7 @@ mod condition;
 mod expanded_size;
 pub mod foreign;
 mod frame_reads;
-pub(crate) mod levels;
+pub mod levels;
 mod library;
 pub mod preprocess;
 mod shader;
@@ -26,7 +26,7 @@ use crate::{
     spec::{self, Constant, InputSpec, Literal, Manifest, OneOrMany, OrObject, ParamSpec, ParamType},
 };
 use indexmap::IndexMap;
-use std::{rc::Rc, sync::Arc};
+use std::sync::Arc;
 
 /// [`PRELUDE`] without the declaration of `frame`.
 pub(crate) const PRELUDE_FUNCTIONS: &str = include_str!("prelude.wgsl");
@@ -54,12 +54,8 @@ pub struct Effect {
     pub params: IndexMap<String, Param>,
     /// Each with its default. `source` is first.
     pub inputs: IndexMap<String, Option<InputSpec>>,
-    /// For a pass of Shadertoy or ISF.
-    pub foreign: Option<foreign::ForeignPass>,
-    /// The passes that have no file of their own, by the names that its manifest gives them.
-    parts: Vec<(String, Rc<Effect>)>,
-    /// Its targets that have only a width or a height.
-    pub(crate) fixed_sides: Vec<(String, [Option<u32>; 2])>,
+    /// For Shadertoy and ISF.
+    pub foreign: Option<foreign::Foreign>,
 }
 
 impl Effect {
@@ -93,11 +89,14 @@ impl Effect {
         }
         let (params, inputs) =
             (read_params(&manifest, json.key("params"))?, read_inputs(&manifest, json.key("inputs"))?);
-        let (foreign, parts, fixed_sides) = Default::default();
-        let effect = Self { body, file, json, manifest, params, inputs, foreign, parts, fixed_sides };
+        let effect = Self { body, file, json, manifest, params, inputs, foreign: None };
         effect.check_off_when()?;
         effect.check_area_and_blend()?;
         Ok(effect)
+    }
+
+    pub fn foreign_pass(&self) -> Option<&foreign::ForeignPass> {
+        self.foreign.as_ref()?.pass.as_ref()
     }
 
     /// The names of the parameters that have a phase.
@@ -192,7 +191,7 @@ pub fn is_glsl(file: &SourceFile) -> bool {
 
 pub fn frame_members() -> impl Iterator<Item = &'static str> {
     let members = PRELUDE.lines().skip_while(|line| !line.starts_with("struct PostfxFrame")).skip(1);
-    members.map_while(|line| Some(line.split_once(':')?.0.trim()))
+    members.filter(|line| !line.contains("//")).map_while(|line| Some(line.split_once(':')?.0.trim()))
 }
 
 pub fn is_prelude_function(name: &str) -> bool {

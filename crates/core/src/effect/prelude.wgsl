@@ -14,6 +14,9 @@ struct PostfxFrame {
     lens_shift: vec2f,
     origin: vec3f,
     lens_stretch: f32,
+    // For Shadertoy and ISF, and 0 in an export: the year, month, day and seconds; and what `time` has lost by wrapping.
+    postfx_date: vec4f,
+    postfx_wrapped: f32,
 }
 
 @group(0) @binding(2) var postfx_data: texture_2d<f32>;

@@ -69,6 +69,38 @@ pub(crate) fn blank_comments(text: &str) -> Result<String, usize> {
     Ok(blanked)
 }
 
+/// The places of the comments in GLSL.
+fn glsl_comments(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let (start, (found, _)) =
+            text[at..].match_indices('/').find_map(|(slash, _)| Some((at + slash, comment(&text[at + slash..], false)?)))?;
+        at = start + found.len();
+        Some(start..at)
+    })
+}
+
+pub(crate) fn without_glsl_comments(text: &str) -> String {
+    let (mut code, mut at) = (String::new(), 0);
+    for comment in glsl_comments(text) {
+        code.extend([&text[at..comment.start], " "]);
+        at = comment.end;
+    }
+    code + &text[at..]
+}
+
+/// The comments in GLSL. Those with only space between them count as one.
+pub(crate) fn comment_runs(text: &str) -> impl Iterator<Item = &str> {
+    let mut comments = glsl_comments(text).peekable();
+    std::iter::from_fn(move || {
+        let mut run = comments.next()?;
+        while let Some(next) = comments.next_if(|next| text[run.end..next.start].trim().is_empty()) {
+            run.end = next.end;
+        }
+        Some(&text[run])
+    })
+}
+
 /// Words, numbers and punctuation marks of a text that has no comments.
 pub fn scan(text: &str) -> Vec<Token<'_>> {
     let in_word = |c: char| c.is_ascii_alphanumeric() || c == '_' || !(c.is_ascii() || c.is_whitespace());

@@ -116,7 +116,7 @@ pub struct Parsed {
     info: ModuleInfo,
     /// Its text, without the prelude.
     pub source: String,
-    /// Those that have stubs: the manifest's, `data` unless the author uses that name, and those of mipmaps.
+    /// Those that have stubs: the manifest's, `data` unless the author uses that name, and those of `levels`.
     pub inputs: Vec<String>,
 }
 
@@ -156,6 +156,7 @@ impl Parsed {
                 source += &function;
                 inputs.extend(further);
             }
+            inputs.extend(effect.foreign.is_some().then(|| levels::texels(name)));
         }
         for name in &inputs {
             _ = writeln!(source, "fn {name}(uv: vec2f) -> vec4f {{ return postfx_sample; }}");

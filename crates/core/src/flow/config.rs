@@ -1,7 +1,7 @@
 //! What the host brings to a frame, as far as it changes the plan.
 
 use crate::graph::{
-    Format, Graph, LayerId, MAIN, Origin, PerVersion, Precision, ResourceVersion, Scalar, TextureDesc, VersionId,
+    Float32, Format, Graph, LayerId, MAIN, Origin, PerVersion, Precision, ResourceVersion, Scalar, TextureDesc, VersionId,
 };
 use std::{collections::BTreeSet, sync::Arc};
 
@@ -37,14 +37,14 @@ pub struct HostConfig {
     /// The first row of a texture is the top of its image.
     pub top_down: bool,
     pub reversed_depth: bool,
+    pub float32: Float32,
 }
 
 impl HostConfig {
     pub fn simple(size: [u32; 2], format: Format) -> Self {
         let main = TextureDesc { size, format }.into();
         let (layers, with_pixels, set_params, in_place, shown, reversed_depth) = Default::default();
-        let (output, blends_hold, top_down) = (main, false, true);
-        Self { main, layers, output, in_place, blends_hold, with_pixels, set_params, shown, top_down, reversed_depth }
+        Self { main, layers, output: main, in_place, blends_hold: false, with_pixels, set_params, shown, top_down: true, reversed_depth, float32: Float32::Drawn }
     }
 
     pub fn layer(&self, index: LayerId) -> Option<HostTexture> {
@@ -74,6 +74,8 @@ impl HostConfig {
     fn format(&self, graph: &Graph, precision: Precision) -> Format {
         let main = match precision {
             Precision::Stated(format) => return format,
+            Precision::Raw if self.float32 == Float32::Read => return Format::Rgba16f,
+            Precision::Raw => return Format::Rgba32f,
             Precision::Host => return self.working_format(),
             _ => self.main_format(graph),
         };

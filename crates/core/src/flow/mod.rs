@@ -72,7 +72,7 @@ impl<'a> Flow<'a> {
         let (same, live) = (descs.keys().collect(), vec![false; descs.len()].into());
         let statuses = vec![NodeStatus::Drawn; switches.len()].into();
         let rounds =
-            graph.versions.iter().map(|version| matches!(version.shape.precision, Precision::Stated(_))).collect();
+            graph.versions.iter().map(|version| version.shape.precision.is_stated()).collect();
         let mut flow = Self { graph, config, descs, switches, mode, same, live, rounds, statuses, results: Vec::new() };
         if mode != Mode::Plain {
             switches.keys().for_each(|node| flow.pass_through(node));
@@ -104,7 +104,7 @@ impl<'a> Flow<'a> {
 
     /// The data texture is the one image whose rows never follow the host's order.
     pub fn can_replace(&self, given: VersionId, wanted: VersionId) -> bool {
-        let is_unstated = !matches!(self.graph.versions[wanted].shape.precision, Precision::Stated(_));
+        let is_unstated = !self.graph.versions[wanted].shape.precision.is_stated();
         let [from, to] = [given, wanted].map(|version| self.descs[version]);
         // A target that states no format may be finer than it has to be.
         let may_be_finer = is_unstated && self.clamps(given) && to.format.channels() == 4;

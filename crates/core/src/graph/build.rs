@@ -222,6 +222,7 @@ impl Builder<'_> {
             off.0.append(&mut absent.0);
         }
         self.graph.mutable.extend(effect.manifest.mutable.then(|| pass.effect.as_str().into()));
+        self.note_foreign(&effect, &pass.effect, scope);
         let call = Call { effect: &effect, label, json, inputs, params, defines, gate: self.gate(off), muted_by };
         // With no output to write, the shader is still worth checking.
         let mut output = output.unwrap_or_else(|| scope.targets["main"].clone());
@@ -298,12 +299,14 @@ impl Builder<'_> {
         for (index, (name, target)) in manifest.targets.iter().enumerate() {
             self.declare(name, target, json.key("targets"), index, &mut scope);
         }
-        self.fix_sides(call.effect, &mut scope);
+        self.shape_foreign_targets(call.effect, &mut scope)?;
 
         self.open_effects.push(file.path.clone());
         self.passes(manifest.passes.iter().flatten().enumerate(), json.key("passes"), &mut scope);
         self.open_effects.pop();
-        self.linter.targets(&scope.accesses, &manifest.targets, json.key("targets"), &[]);
+        if call.effect.foreign.is_none() {
+            self.linter.targets(&scope.accesses, &manifest.targets, json.key("targets"), &[]);
+        }
         self.keep_histories(&scope);
         // An effect that is off clears its history, so it costs nothing and comes back with no stale image.
         for history in self.graph.histories.keys().skip(first_history) {

@@ -1,6 +1,6 @@
 //! Mipmaps as ordinary nodes, so that they are skipped, kept and exported as any pass is.
 
-use super::{DATA, Format, Input, Label, Node, NodeKind, Precision, Shape, Size, VersionId, build::Builder};
+use super::{DATA, Format, Input, Label, Node, NodeKind, Precision, Shape, VersionId, build::Builder};
 use crate::{
     effect::{Effect, Shader, levels},
     error::{Result, Span},
@@ -18,19 +18,20 @@ pub(super) fn defines(effect: &Effect, inputs: &[Input]) -> Defines {
 }
 
 impl Builder<'_> {
-    /// All that `shader` reads: the `given` inputs of its manifest, then `data` and mipmaps where it asks for them.
+    /// All that `shader` reads: the `given` inputs of its manifest, then `data`, texels and mipmaps where it asks for them.
     pub(super) fn with_mipmaps(&mut self, shader: &Shader, given: &[Input], by: (&Label, &Span)) -> Result<Vec<Input>> {
         let mut inputs = given.to_vec();
         inputs.resize(shader.inputs.len(), Input::of(DATA));
-        for (own, input) in shader.inputs.iter().zip(given).filter(|(_, input)| input.has_mipmaps) {
-            let places = levels::inputs(&own.name).map(|name| shader.inputs.iter().position(|own| own.name == name));
-            let [Some(first), Some(atlas)] = places else { continue };
-            if inputs.len() > INPUTS_WITH_MIPMAPS {
-                return Err(format!(
-                    "over the limit of {INPUTS_WITH_MIPMAPS} inputs, where one with mipmaps counts as 3"
-                )
-                .into());
+        if shader.inputs.iter().skip(1).filter(|input| input.sampled).count() >= INPUTS_WITH_MIPMAPS {
+            let cause = format!("over the limit of {INPUTS_WITH_MIPMAPS} inputs, where one with mipmaps counts as 3");
+            return Err(cause.into());
+        }
+        let place = |name: String| shader.inputs.iter().position(|own| own.name == name);
+        for (own, &input) in shader.inputs.iter().zip(given) {
+            if let Some(texels) = place(levels::texels(&own.name)) {
+                inputs[texels] = Input { filter: Filter::Nearest, ..input };
             }
+            let [Some(first), Some(atlas)] = levels::inputs(&own.name).map(place) else { continue };
             let [first_version, atlas_version] = self.mipmaps(input.version, by)?;
             inputs[first] = Input { wrap: input.wrap, ..Input::of(first_version) };
             inputs[atlas] = Input::of(atlas_version);
@@ -49,7 +50,7 @@ impl Builder<'_> {
             Precision::Host => Precision::LikeMain,
             other => other,
         };
-        let shape = |level| Shape { size: halved(size, level), precision };
+        let shape = |level| Shape { size: size.halved(level), precision };
         let (mut finer, mut drawn) = (Input { filter: Filter::Linear, ..Input::of(of) }, Vec::new());
         for level in DRAWN_LEVELS {
             let name = label.child(&format!("mipmap {level}"));
@@ -63,15 +64,5 @@ impl Builder<'_> {
         self.pass_count += DRAWN_LEVELS.len() + 1;
         self.mipmaps.insert(of, made);
         Ok(made)
-    }
-}
-
-fn halved(size: Size, times: u8) -> Size {
-    let divisor = 1_u32 << times;
-    match size {
-        Size::Scaled(scale) => Size::Scaled(scale / f64::from(divisor)),
-        Size::Capped(scale, rows) => Size::Capped(scale / f64::from(divisor), rows.div_ceil(divisor)),
-        Size::Fixed(sides) => Size::Fixed(sides.map(|side| side.div_ceil(divisor))),
-        Size::Sides(sides) => Size::Sides(sides.map(|side| side.map(|side| side.div_ceil(divisor)))),
     }
 }

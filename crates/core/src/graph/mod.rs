@@ -5,6 +5,7 @@
 mod build;
 mod controls;
 mod feedback;
+mod foreign;
 mod hints;
 mod id;
 mod image;
@@ -15,7 +16,7 @@ mod mipmaps;
 mod params;
 mod raster;
 mod settable;
-mod sides;
+mod size;
 mod stages;
 mod targets;
 mod validate;
@@ -29,6 +30,7 @@ pub use image::Image;
 pub use lint::Lints;
 pub use raster::*;
 pub use settable::ParamTable;
+pub use size::{Side, Size};
 pub use stages::{Pass, Stage};
 pub use targets::STANDARD_LAYERS;
 pub use value::{Gate, LiveValue, Scalar, Test};
@@ -39,34 +41,9 @@ use crate::{
     error::Span,
     spec::{Alpha, Blend, Filter, Wrap},
 };
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use std::{any::Any, sync::Arc};
 use typed_index_collections::TiVec;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Size {
-    Scaled(f64),
-    /// Scaled, and further if that leaves more than so many rows.
-    Capped(f64, u32),
-    Fixed([u32; 2]),
-    /// A side that is not given is the screen's.
-    Sides([Option<u32>; 2]),
-}
-
-impl Size {
-    pub const SCREEN: Self = Self::Scaled(1.0);
-
-    pub fn on(self, screen: [u32; 2]) -> [u32; 2] {
-        match self {
-            // A tenth of 100 is 10, whatever the float says.
-            Self::Scaled(scale) => screen.map(|side| ((f64::from(side) * scale - 1e-6).ceil() as u32).max(1)),
-            Self::Capped(scale, rows) if Self::Scaled(scale).on(screen)[1] <= rows => Self::Scaled(scale).on(screen),
-            Self::Capped(_, rows) => [(u64::from(screen[0]) * u64::from(rows)).div_ceil(screen[1].into()) as u32, rows],
-            Self::Fixed(size) => size,
-            Self::Sides(sides) => [0, 1].map(|side| sides[side].unwrap_or(screen[side])),
-        }
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TextureDesc {
@@ -91,6 +68,14 @@ pub enum Precision {
     LikeMain,
     /// Floats, with the range of `main`.
     Feedback,
+    /// Floats of 32 bits, or of 16 on a device that draws no others. They may be packed bits, so a NaN stays.
+    Raw,
+}
+
+impl Precision {
+    pub fn is_stated(self) -> bool {
+        matches!(self, Self::Stated(_) | Self::Raw)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -262,7 +247,11 @@ pub struct Graph {
     /// The last version of each target that the pipeline can name.
     pub targets: IndexMap<String, VersionId>,
     /// The names of the passes and effects that an export lets its user mute.
-    pub mutable: indexmap::IndexSet<Arc<str>>,
+    pub mutable: IndexSet<Arc<str>>,
+    /// Of each Shadertoy or ISF shader, for an export.
+    pub credits: IndexSet<String>,
+    /// Each `PASS.iMouse` that a shader reads.
+    pub mouse_params: IndexSet<String>,
     pub imported: Option<Imported>,
     pub lints: Lints,
 }

@@ -74,6 +74,7 @@ pub struct WorldFrame {
 pub struct DeviceTraits {
     pub first_vertex_provokes: bool,
     pub is_cpu: bool,
+    pub float32: Float32,
 }
 
 pub trait RasterShaders: Debug + Send + Sync {
@@ -96,4 +97,12 @@ impl Hash for dyn RasterShaders {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.texts().hash(hasher);
     }
+}
+
+/// The most that a device does with textures of 32-bit floats.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Float32 {
+    Read,
+    Drawn,
+    Filtered,
 }

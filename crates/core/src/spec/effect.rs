@@ -68,6 +68,9 @@ pub struct ParamSpec {
     pub world: bool,
     #[serde(rename = "type")]
     pub kind: Option<ParamType>,
+    /// The values that ISF's `LABELS` name.
+    #[serde(skip)]
+    pub choices: Vec<(f64, String)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]

@@ -2,32 +2,42 @@
 
 use crate::{Global, Value, bridge::Bridge};
 use indexmap::IndexMap;
-use postfx_core::effect::{
-    Effect, Entry,
-    foreign::{Dialect, ForeignPass, Sampler},
+use postfx_core::{
+    effect::{
+        Effect, Entry,
+        foreign::{Dialect, FRAME_COUNT, ForeignPass, KEPT, Sampler},
+        levels,
+    },
+    spec::Defines,
 };
 use std::fmt::Write;
 
 /// Stands for a sample of the source at the pixel that is drawn.
 pub const THIS_PIXEL: &str = "isf_ThisPixel";
 
+/// With no date, as under a script and in an export, it is the first day of 2000.
+const CLOCK: &str = "fn postfx_seconds() -> f32 { return frame.time + frame.postfx_wrapped; }
+    fn postfx_date() -> vec4f {
+        return select(vec4f(2000.0, 1.0, 1.0, postfx_seconds()), frame.postfx_date, frame.postfx_date.x > 0.0);
+    }\n";
+
 /// A name, its type in WGSL, and its value.
 const SHADERTOY: &[(&str, &str, &str)] = &[
     ("iResolution", "vec3f", "vec3f(output_size(), 1.0)"),
-    ("iTime", "f32", "frame.time"),
-    ("iGlobalTime", "f32", "frame.time"),
+    ("iTime", "f32", "postfx_seconds()"),
+    ("iGlobalTime", "f32", "postfx_seconds()"),
     ("iTimeDelta", "f32", "frame.delta"),
-    ("iFrame", "i32", "i32(frame.index)"),
-    ("iFrameRate", "f32", "1.0 / max(frame.delta, 0.001)"),
-    ("iDate", "vec4f", "vec4f(2000.0, 0.0, 1.0, frame.time)"),
+    ("iFrame", "i32", "postfx_frames()"),
+    ("iFrameRate", "f32", "select(60.0, 1.0 / frame.delta, frame.delta > 0.0)"),
+    ("iDate", "vec4f", "postfx_date() - vec4f(0.0, 1.0, 0.0, 0.0)"),
     ("iSampleRate", "f32", "44100.0"),
 ];
 const ISF: &[(&str, &str, &str)] = &[
     ("RENDERSIZE", "vec2f", "output_size()"),
-    ("TIME", "f32", "frame.time"),
+    ("TIME", "f32", "postfx_seconds()"),
     ("TIMEDELTA", "f32", "frame.delta"),
-    ("FRAMEINDEX", "i32", "i32(frame.index)"),
-    ("DATE", "vec4f", "vec4f(2000.0, 1.0, 1.0, frame.time)"),
+    ("FRAMEINDEX", "i32", "postfx_frames()"),
+    ("DATE", "vec4f", "postfx_date()"),
     ("isf_FragNormCoord", "vec2f", "postfx_uv"),
     (THIS_PIXEL, "vec4f", "postfx_c"),
 ];
@@ -62,12 +72,16 @@ struct Uniform {
 pub struct Interface<'a> {
     pass: &'a ForeignPass,
     uniforms: IndexMap<String, Uniform>,
+    /// By the unit.
+    pub has_mipmaps: Vec<bool>,
     pub wgsl: String,
 }
 
 impl<'a> Interface<'a> {
-    pub fn new(effect: &Effect, pass: &'a ForeignPass, entry: Entry) -> Self {
-        let mut own = Self { pass, uniforms: IndexMap::new(), wgsl: result(pass, entry) };
+    pub fn new(effect: &Effect, pass: &'a ForeignPass, entry: Entry, defines: &Defines) -> Self {
+        let wraps = pass.samplers.values().map(|sampler| levels::wrap(sampler.input()?, defines));
+        let wgsl = [CLOCK, &frames(effect), &result(effect, pass, entry)].concat();
+        let mut own = Self { pass, uniforms: IndexMap::new(), has_mipmaps: wraps.map(|wrap| wrap.is_some()).collect(), wgsl };
         for (name, kind, value) in if pass.dialect == Dialect::Isf { ISF } else { SHADERTOY } {
             own.add(name, kind, &[value.to_string()]);
         }
@@ -75,22 +89,8 @@ impl<'a> Interface<'a> {
             own.add(name, effect.params[param].kind.wgsl(), &[format!("params.{param}")]);
         }
         for (unit, (name, sampler)) in pass.samplers.iter().enumerate() {
-            let (sample, level, size) = match sampler {
-                Sampler::Input(input) => (
-                    format!("{input}(postfx_at)"),
-                    format!("{input}_level(postfx_at, postfx_lod)"),
-                    format!("{input}_size()"),
-                ),
-                Sampler::Constant(value) => {
-                    (format!("vec4f({value:?})"), format!("vec4f({value:?})"), "vec2f(1.0)".into())
-                }
-            };
-            _ = writeln!(own.wgsl, "fn postfx_read{unit}(postfx_at: vec2f) -> vec4f {{ return {sample}; }}");
-            _ = writeln!(
-                own.wgsl,
-                "fn postfx_lod{unit}(postfx_at: vec2f, postfx_lod: f32) -> vec4f {{ return {level}; }}"
-            );
-            _ = writeln!(own.wgsl, "fn postfx_size{unit}() -> vec2f {{ return {size}; }}");
+            own.wgsl += &readers(unit, sampler);
+            let size = format!("postfx_size{unit}()");
             if pass.dialect == Dialect::Isf {
                 own.add(&format!("_{name}_imgRect"), "vec4f", &[format!("vec4f(0.0, 0.0, {size})")]);
                 own.add(&format!("_{name}_imgSize"), "vec2f", &[size]);
@@ -103,7 +103,7 @@ impl<'a> Interface<'a> {
                 "vec3f",
                 &[0, 1, 2, 3].map(|unit| format!("vec3f(postfx_size{unit}(), 1.0)")),
             );
-            own.add("iChannelTime", "f32", &["frame.time"; 4].map(String::from));
+            own.add("iChannelTime", "f32", &["postfx_seconds()"; 4].map(String::from));
         }
         own
     }
@@ -145,29 +145,70 @@ impl<'a> Interface<'a> {
 
     /// The GLSL that `samplers.glsl` and a translation unit call.
     pub fn units(&self, bridge: &mut Bridge) -> String {
-        let [mut code, mut sizes, mut levels] = [const { String::new() }; 3];
-        for unit in 0..self.pass.samplers.len() {
-            let [read, lod, size] = ["read", "lod", "size"]
+        let (mut code, mut sizes) = (String::new(), String::new());
+        for (unit, &has_mipmaps) in self.has_mipmaps.iter().enumerate() {
+            let [read, texel, lod, size] = ["read", "texel", "lod", "size"]
                 .map(|verb| bridge.stub(&format!("postfx_{verb}{unit}"), None).unwrap_or_default());
-            _ = writeln!(code, "vec4 postfx_sample{unit}(vec2 uv) {{ return {read}(uv); }}");
-            _ = writeln!(code, "vec4 postfx_fetch{unit}(ivec2 at) {{ return {read}((vec2(at) + 0.5) / {size}()); }}");
+            let level = if has_mipmaps { format!("postfx_level_for({unit}, dFdx(at.xy), dFdy(at.xy))") } else { "0.0".into() };
+            _ = writeln!(
+                code,
+                "vec4 postfx_sample{unit}(vec2 uv) {{ return {read}(uv); }}
+                vec4 postfx_fetch{unit}(ivec2 at) {{ return {texel}((vec2(at) + 0.5) / {size}()); }}
+                vec4 postfx_level{unit}(vec3 at) {{ return {lod}(at.xy, at.z); }}
+                vec4 postfx_biased{unit}(vec3 at) {{ return {lod}(at.xy, at.z + {level}); }}"
+            );
             _ = write!(sizes, "if (unit == {unit}) size = {size}(); ");
-            _ = write!(levels, "if (unit == {unit}) c = {lod}(uv, level); ");
         }
-        _ = writeln!(code, "vec4 postfx_level(int unit, vec2 uv, float level) {{ vec4 c; {levels}return c; }}");
         code + &format!("vec2 postfx_size(int unit) {{ vec2 size = vec2(1.0); {sizes}return size; }}\n")
     }
 }
 
-/// The WGSL function that takes the colour which the author's code has made.
-fn result(pass: &ForeignPass, entry: Entry) -> String {
-    let shown = match pass.dialect {
-        _ if !pass.is_result => "drawn",
-        Dialect::Shadertoy => "vec4f(saturate(drawn.rgb), 1.0)",
-        Dialect::Isf => "saturate(drawn)",
+/// The WGSL functions behind one texture unit.
+fn readers(unit: usize, sampler: &Sampler) -> String {
+    let [sample, texel, level, size] = match sampler {
+        Sampler::Input(input) | Sampler::UpsideDown(input) => {
+            let at = if matches!(sampler, Sampler::Input(_)) { "postfx_at" } else { "vec2f(postfx_at.x, 1.0 - postfx_at.y)" };
+            let texels = levels::texels(input);
+            [format!("{input}({at})"), format!("{texels}({at})"), format!("{input}_level({at}, postfx_lod)"), format!("{input}_size()")]
+        }
+        Sampler::Rows([low, high]) => {
+            let row = format!("vec4f(mix({low:?}, {high:?}, saturate(2.0 * postfx_at.y - 0.5)))");
+            [row.clone(), row.clone(), row, "vec2f(512.0, 2.0)".into()]
+        }
     };
+    format!(
+        "fn postfx_read{unit}(postfx_at: vec2f) -> vec4f {{ return {sample}; }}
+        fn postfx_texel{unit}(postfx_at: vec2f) -> vec4f {{ return {texel}; }}
+        fn postfx_lod{unit}(postfx_at: vec2f, postfx_lod: f32) -> vec4f {{ return {level}; }}
+        fn postfx_size{unit}() -> vec2f {{ return {size}; }}\n"
+    )
+}
+
+/// The WGSL function that gives the frame's number.
+fn frames(effect: &Effect) -> String {
+    let count = match effect.inputs.contains_key(FRAME_COUNT) {
+        true => format!("dot(round({FRAME_COUNT}(vec2f(0.5)).rgb * 255.0), vec3f(1.0, 256.0, 65536.0))"),
+        false => "frame.index".into(),
+    };
+    format!("fn postfx_frames() -> i32 {{ return i32({count}); }}\n")
+}
+
+/// The WGSL function that takes the colour which the author's code has made.
+fn result(effect: &Effect, pass: &ForeignPass, entry: Entry) -> String {
+    let shown = match pass.dialect {
+        _ if !pass.is_result => "shown",
+        Dialect::Shadertoy => "vec4f(saturate(shown.rgb), 1.0)",
+        Dialect::Isf => "saturate(shown)",
+    };
+    let left = if effect.inputs.contains_key(KEPT) { format!("{KEPT}(postfx_uv)") } else { "vec4f()".into() };
     let source = if entry == Entry::Color { "postfx_c" } else { "source(postfx_uv)" };
     let mixing = format!("if params.amount != 1.0 {{ shown = mix({source}, shown, params.amount); }}");
     let mixing = if pass.is_mixed { mixing.as_str() } else { "" };
-    format!("fn postfx_result(drawn: vec4f) {{ var shown = {shown}; {mixing} postfx_c = shown; }}\n")
+    format!(
+        "fn postfx_result(postfx_drawn: vec4f, postfx_is_discarded: bool) {{
+            var shown = postfx_drawn;
+            if postfx_is_discarded {{ shown = {left}; }}
+            shown = {shown}; {mixing} postfx_c = shown;
+        }}\n"
+    )
 }

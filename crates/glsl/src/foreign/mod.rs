@@ -1,5 +1,6 @@
 //! One pass of a Shadertoy or ISF shader, as the shader of an effect.
 
+mod discard;
 mod interface;
 mod unset;
 mod vertex;
@@ -11,6 +12,7 @@ use crate::{
     macros::define,
     normalize::USER_PREFIX,
 };
+use discard::DISCARDED;
 use interface::{Interface, THIS_PIXEL};
 use naga::ShaderStage;
 use postfx_core::{
@@ -30,11 +32,8 @@ use std::{collections::HashSet, sync::Arc};
 const HEADER: &str = concat!(
     "#define POSTFX_UNCALLED\n#define postfx_dFdy dFdy\n",
     "vec4 postfx_FragColor, postfx_FragData[1];\nvec2 postfx_size(int unit);\n",
-    include_str!("../samplers.glsl")
+    include_str!("cubes.glsl")
 );
-/// Only where an input has mipmaps, since it counts as a read of every input.
-const LEVELS: &str =
-    "vec4 postfx_level(int unit, vec2 uv, float level);\n#define POSTFX_LEVEL(first) postfx_level(s.unit, uv, level)\n";
 
 /// Also returns every word of its files.
 pub fn compile(
@@ -54,10 +53,10 @@ pub fn compile(
         code.tokens.splice(0..0, tokens);
         statements.insert_str(0, &varyings);
     }
-    code.tokens = unset::with_zeros(&code.tokens);
+    code.tokens = discard::replaced(&unset::with_zeros(&code.tokens));
     let entry = choose_entry(pass, &mut code.tokens);
-    let interface = Interface::new(effect, pass, entry);
-    let code = code.between("", &format!("void postfx_entry() {{ {statements} }}"))?;
+    let interface = Interface::new(effect, pass, entry, &defines);
+    let code = code.between(&format!("bool {DISCARDED} = false;"), &format!("void postfx_entry() {{ {statements} }}"))?;
     let named: HashSet<_> = code.tokens.iter().map(|token| token.text.clone()).collect();
     let code = code.between(&interface.declarations(|name| named.contains(name) && !own.defines(name)), "")?;
     let whole = unit(&code)?.start_at(&format!("{USER_PREFIX}postfx_entry"));
@@ -66,12 +65,10 @@ pub fn compile(
         library.warnings.add(global.span.error(format!("nothing sets `{}`, so it is 0", global.outer_name)));
     }
 
-    let has_mipmaps = defines.keys().any(|name| name.starts_with("postfx_mipmap"));
     let nothing = preprocess::expand_all(&[], defines, &mut |wanted, user| library.include(wanted, user))?;
     let wgsl = Parsed::new(effect, &nothing, &(bridge::wgsl_side(entry, |_| false) + &interface.wgsl), channels)?;
-    let linked = link(&whole, &own, &interface, &wgsl, has_mipmaps)?;
-    let files = [&pass.code].into_iter().chain(&pass.common).chain(&pass.vertex);
-    let words = files.flat_map(|file| tokens::scan(&file.text)).map(|word| word.text.to_owned()).collect();
+    let linked = link(&whole, &own, &interface, &wgsl)?;
+    let words = pass.files().flat_map(|file| tokens::scan(&file.text)).map(|word| word.text.to_owned()).collect();
     Ok((Shader::new(effect, entry, linked, wgsl.inputs, channels)?, words))
 }
 
@@ -100,9 +97,6 @@ fn read(
 
 /// The statement that runs the author's function.
 fn call(pass: &ForeignPass, code: &Preprocessed, own: &TranslationUnit) -> Result<String> {
-    if let Some(token) = code.tokens.iter().find(|token| token.is("discard")) {
-        return Err(token.span.error("an effect cannot `discard`; set the colour and `return`"));
-    }
     match pass.dialect {
         Dialect::Isf if own.defines("main") => Ok("main();".into()),
         Dialect::Isf => Err(code.file.error("expected `void main()`")),
@@ -118,8 +112,7 @@ fn call(pass: &ForeignPass, code: &Preprocessed, own: &TranslationUnit) -> Resul
 
 /// A shader that reads no more of its source than its own pixel is a `color`, which fuses with any pass before it.
 fn choose_entry(pass: &ForeignPass, tokens: &mut Vec<Token>) -> Entry {
-    let source = Sampler::Input("source".into());
-    let is_source = |token: &Token| pass.samplers.get(&*token.text) == Some(&source);
+    let is_source = |token: &Token| pass.samplers.get(&*token.text).and_then(Sampler::input) == Some("source");
     let (mut rest, mut rewritten) = (&tokens[..], Vec::new());
     while let [first, others @ ..] = rest {
         rest = match others {
@@ -149,7 +142,6 @@ fn link(
     own: &TranslationUnit,
     interface: &Interface,
     wgsl: &Parsed,
-    has_mipmaps: bool,
 ) -> Result<Code> {
     let mut bridge = Bridge::new(&wgsl.module);
     let used = whole.used(&Role::Uniform);
@@ -166,8 +158,9 @@ fn link(
         Some(output) => &output.name,
         None => "postfx_FragData[0]",
     };
-    listing.add(&format!("void main() {{ {USER_PREFIX}postfx_entry(); {result}({colour}); }}"));
-    let header = [if has_mipmaps { LEVELS } else { "" }, HEADER].concat();
+    listing.add(&format!("void main() {{ {USER_PREFIX}postfx_entry(); {result}({colour}, {DISCARDED}); }}"));
+    let mipmaps = if interface.has_mipmaps.contains(&true) { include_str!("mipmaps.glsl") } else { "" };
+    let header = [HEADER, mipmaps, include_str!("../samplers.glsl")].concat();
     let module = crate::compile(ShaderStage::Fragment, &header, &listing)?;
     bridge.join(module, &listing, wgsl)
 }

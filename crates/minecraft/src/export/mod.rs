@@ -83,6 +83,12 @@ impl Export {
             Ok((path, bytes)) => _ = resource_pack.insert(path, bytes),
             Err(error) => _ = notes.insert(format!("the mod will leave this export to the game, since {error}")),
         }
+        if !graph.credits.is_empty() {
+            let path = format!("{namespace}_credits.txt");
+            notes.insert(format!("{path} in the resource pack has the shaders' credits; check their licences"));
+            let all = graph.credits.iter().fold(format!("# {about}\n"), |all, own| format!("{all}\n{own}\n"));
+            resource_pack.insert(path, all.into());
+        }
         let copy =
             data_pack.iter().map(|(path, bytes)| (path.clone(), String::from_utf8_lossy(bytes).into())).collect();
         let (version, namespace) = (Companion::VERSION, namespace.to_string());

@@ -7,7 +7,7 @@ use postfx_core::{
     channel::layout::{COLUMNS, Column},
     codegen::{self, ProgramSource, Writer, all, any, stored::as_stored},
     error::Span,
-    graph::{GateId, Graph, Scalar, Size},
+    graph::{GateId, Graph, Scalar, Side, Size},
 };
 use std::fmt::Write;
 
@@ -129,7 +129,13 @@ impl<'a> PassWriter<'a> {
         match size {
             Size::SCREEN => "frame.resolution".into(),
             Size::Fixed([width, height]) => format!("vec2f({width}, {height})"),
-            Size::Sides(_) => unreachable!("`check_support` refuses such a target"),
+            Size::Sides(sides) => {
+                let [width, height] = sides.map(|Side { shares: [x, y], least }| {
+                    let share = format!("dot(frame.resolution, vec2f({}, {}))", float(x), float(y));
+                    self.writer.flat(&format!("max(floor({share} + {}), {}.0)", Side::SLACK, least.max(1)))
+                });
+                format!("min(vec2f({width}, {height}), frame.resolution)")
+            }
             Size::Scaled(scale) => self.scaled(scale, limits::TARGET_SIDE),
             Size::Capped(scale, rows) => self.scaled(scale, rows),
         }
@@ -181,7 +187,7 @@ impl<'a> PassWriter<'a> {
     /// The passes that store `c` in an image, a plane each.
     pub fn store(mut self, image: &StoredImage, name: &str, about: &str) -> Vec<Pass> {
         let StoredImage::Planes { planes, size, format } = image else { return Vec::new() };
-        if matches!(size, Size::Scaled(..1.0) | Size::Capped(..)) {
+        if matches!(size, Size::Scaled(..1.0) | Size::Capped(..) | Size::Sides(_)) {
             let size = self.size(*size);
             self.area = format!("vec4f(0.0, 0.0, {size} / frame.resolution)");
             // A triangle covers twice the corner. Derivatives need each square of four pixels whole.

@@ -15,6 +15,9 @@ use std::collections::HashSet;
 /// One is the data target.
 pub const IMAGE_TEXTURES: usize = GAME_TEXTURE_UNITS - 1;
 
+/// The game's first window, and the same upright.
+const SMALL_SCREENS: [[u32; 2]; 2] = [[854, 480], [480, 854]];
+
 pub fn texture_count(flow: &Flow, versions: &HashSet<VersionId>) -> usize {
     let is_stored =
         |&&version: &&VersionId| !matches!(flow.graph.versions[version].origin, Origin::Data | Origin::Clear(_));
@@ -71,11 +74,14 @@ pub fn check_support(flow: &Flow, era: Version, notes: &mut Notes) -> Result<()>
 
 fn unsupported(graph: &Graph, version: &ResourceVersion, era: Version) -> Option<String> {
     let name = brief(version.target.name());
+    let fits = |size: [u32; 2], screen: [u32; 2]| size[0] <= screen[0] && size[1] <= screen[1];
     match (version.origin, version.shape.size) {
         (Origin::Node(_) | Origin::History(_), Size::Scaled(scale) | Size::Capped(scale, _)) if scale > 1.0 => {
             Some(format!("`{name}` has the scale {scale}, and the game has no target that grows past the screen"))
         }
-        (_, Size::Sides(_)) => Some(format!("`{name}` has one side fixed and one as the screen's")),
+        (_, size @ Size::Sides(_)) if !SMALL_SCREENS.into_iter().all(|screen| fits(size.on(screen), screen)) => {
+            Some(format!("`{name}` can be larger than the screen, and the game has no such target that follows it"))
+        }
         (Origin::Layer(LayerId::MAIN | LayerId::DEPTH), _) => None,
         (Origin::Layer(layer), _) if graph.needs(layer) && game_layer(graph, layer, era).is_none() => {
             let is_gone = LAYERS.contains(&name) && era.has(EndOfFrame);

@@ -11,7 +11,7 @@ use postfx_core::{
     error::{Diagnostics, Result, unknown},
     graph::{
         DATA, DEPTH, Format, Graph, History, HistoryId, Layer, MAIN, Node, Origin, Precision, STANDARD_LAYERS, Shape,
-        Size, VersionId,
+        Side, Size, VersionId,
     },
 };
 
@@ -93,7 +93,8 @@ impl Targets {
         for (name, &declared) in &chain.targets {
             // From 1.21.2 an effect's own target hides a layer of that name.
             if name != chain::MAIN && (version.has(FrameGraph) || !by_name.contains_key(name)) {
-                let size = if declared.size == [None; 2] { Size::SCREEN } else { Size::Sides(declared.size) };
+                let sides = [0, 1].map(|axis| declared.size[axis].map_or(Side::OF_THE_SCREEN[axis], Side::fixed));
+                let size = if declared.size == [None; 2] { Size::SCREEN } else { Size::Sides(sides) };
                 by_name.insert(name.clone(), target(size, declared));
             }
         }

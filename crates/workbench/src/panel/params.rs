@@ -75,9 +75,19 @@ fn control(ui: &mut Ui, param: &Param, value: &mut [f64]) -> bool {
             *value = is_on.into();
             is_changed
         }
+        (_, [value]) if !param.spec.choices.is_empty() => choice(ui, &param.spec.choices, value),
         (kind, [value]) => widgets::slider(ui, value, range(param), kind != ParamType::Float).changed(),
         (_, values) => widgets::vector(ui, values, range(param), !param.spec.world && range(param)[0] == 0.0),
     }
+}
+
+fn choice(ui: &mut Ui, choices: &[(f64, String)], value: &mut f64) -> bool {
+    let before = *value;
+    let shown = choices.iter().find(|(own, _)| *own == before).map_or(before.to_string(), |(_, label)| label.clone());
+    egui::ComboBox::from_id_salt("choice").selected_text(shown).truncate().show_ui(ui, |ui| {
+        choices.iter().for_each(|(own, label)| _ = ui.selectable_value(value, *own, label));
+    });
+    *value != before
 }
 
 fn matrix(ui: &mut Ui, by_columns: &mut [f64]) -> bool {

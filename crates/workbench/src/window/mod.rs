@@ -1,6 +1,7 @@
 //! The window of `postfx run`.
 
 mod camera_input;
+mod mouse;
 mod presenter;
 
 use crate::{
@@ -65,6 +66,7 @@ struct OpenWindow {
     present_error: Option<String>,
     title: String,
     camera_input: CameraInput,
+    mouse: mouse::Mouse,
     /// The scene or the test card is drawn again for each size of the window.
     follows_window: bool,
     is_occluded: bool,
@@ -117,6 +119,7 @@ impl OpenWindow {
             window,
             present_error: None,
             camera_input: Default::default(),
+            mouse: Default::default(),
             follows_window,
             is_occluded: false,
             last_frame: Instant::now(),
@@ -182,6 +185,7 @@ impl OpenWindow {
             log::debug!("{error}");
         }
         self.session.preview.scene.iter_mut().for_each(|scene| self.camera_input.fly(scene));
+        self.mouse.tell(self.session.preview.controller(), self.session.preview.output.size(), area);
         let keeps_running = self.session.frame();
         let (timed, preview) = (self.session.preview.timestamps.take(), &self.session.preview);
         if let (Some(_), Some(gpu_timer), None) = (timed, &mut self.panel.gpu_timer, &self.session.last_error) {
@@ -240,7 +244,8 @@ impl ApplicationHandler for App<'_> {
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(open) = &mut self.open else { return };
         let is_consumed = open.overlay.handle_event(&open.window, &event);
-        open.session.preview.scene.iter_mut().for_each(|scene| open.camera_input.event(&event, is_consumed, scene));
+        let is_taken = open.mouse.event(&event, is_consumed, open.session.preview.controller()) || is_consumed;
+        open.session.preview.scene.iter_mut().for_each(|scene| open.camera_input.event(&event, is_taken, scene));
         match event {
             WindowEvent::CloseRequested => open.panel.ask_to_quit(),
             WindowEvent::Destroyed => events.exit(),

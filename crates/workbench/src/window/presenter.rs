@@ -101,9 +101,8 @@ impl Presenter {
     }
 
     fn draw(&mut self, device: &wgpu::Device, pass: &mut wgpu::RenderPass, quad: &ScreenQuad) {
-        let (area, own) = (UVec2::from(quad.area).as_vec2(), UVec2::from(quad.texture.size()).as_vec2());
-        let fitted = (own * (area / own).min_element()).round().clamp(Vec2::ONE, area);
-        let corner = ((area - fitted) / 2.0).floor();
+        let (corner, fitted) = fitted(quad.texture.size(), quad.area);
+        let own = UVec2::from(quad.texture.size()).as_vec2();
         let is_nearest = fitted == own || (quad.is_nearest && fitted.x > own.x);
         let format = quad.texture.texture.format();
         let is_depth = format.has_depth_aspect() || format == wgpu::TextureFormat::R32Float;
@@ -119,4 +118,11 @@ impl Presenter {
         pass.set_bind_group(0, &group, &[]);
         pass.draw(0..3, 0..1);
     }
+}
+
+/// The corner and the size of an image that is as large as `area` allows, and in its middle.
+pub fn fitted(image: [u32; 2], area: [u32; 2]) -> (Vec2, Vec2) {
+    let [image, area] = [image, area].map(|size| UVec2::from(size).as_vec2());
+    let fitted = (image * (area / image).min_element()).round().clamp(Vec2::ONE, area);
+    (((area - fitted) / 2.0).floor(), fitted)
 }

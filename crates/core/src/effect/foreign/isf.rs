@@ -1,9 +1,6 @@
 //! The JSON at the top of an ISF shader, of version 1 or 2.
 
-use super::{
-    Description, Dialect, ForeignPass, Sampler, further_input, silence,
-    size::{self, Side},
-};
+use super::{Description, Dialect, ForeignPass, Part, Sampler, SizeExpression, warn_of_silence};
 use crate::{
     assets::{self, Assets},
     effect::{check_shader_name, is_prelude_function, tokens},
@@ -11,12 +8,13 @@ use crate::{
     json::Json,
     limits, spec,
 };
-use serde_json::{Value, json};
-use std::{collections::HashMap, sync::Arc};
+use serde_json::{Map, Value, json};
+use std::sync::Arc;
 
 const TYPES: [&str; 9] = ["event", "bool", "long", "float", "point2D", "color", "image", "audio", "audioFFT"];
 /// What an image cannot be called in a manifest, or in the code around a shader.
-const TAKEN: &str = "main output params frame color pixel source depth data floor max mix saturate";
+const TAKEN: &str = 
+    "main output params frame color pixel source depth data floor max mix round saturate select dot frame_count kept";
 
 /// `None` if it is no ISF.
 pub fn header(file: &Arc<SourceFile>) -> Result<Option<Json>> {
@@ -35,7 +33,6 @@ struct Reader {
     own: Description,
     /// What all its passes share.
     pass: ForeignPass,
-    defaults: HashMap<String, f64>,
 }
 
 pub fn read(
@@ -47,11 +44,11 @@ pub fn read(
     let vertex = assets.first_text(["vs", "vert"].map(|ending| file.path.with_extension(ending)))?;
     let text = |key| header.get(key).and_then(|text| text.text().ok()).filter(|text| !text.is_empty());
     let credit = text("CREDIT").map(|credit| format!(" ({credit})")).unwrap_or_default();
+    let credits = ["DESCRIPTION", "CREDIT", "LICENSE"].into_iter().filter_map(text).map(String::from).collect();
     let about = format!("{}{credit}", text("DESCRIPTION").unwrap_or("An ISF shader."));
     let mut reader = Reader {
-        own: Description { about, ..Description::default() },
+        own: Description { about, credits, ..Description::default() },
         pass: ForeignPass { vertex, ..ForeignPass::new(Dialect::Isf, file.clone()) },
-        defaults: HashMap::new(),
     };
     for input in header.list("INPUTS")? {
         reader.input(input, warnings)?;
@@ -96,7 +93,7 @@ impl Reader {
         let outer = outer_name(name, false, input.key("NAME"))?;
         let (ours, width) = match kind {
             "event" | "bool" => ("bool", 1),
-            "long" => ("int", 1),
+            "long" | "int" => ("int", 1),
             "float" => ("float", 1),
             "point2D" => ("vec2", 2),
             "color" => ("vec4", 4),
@@ -107,18 +104,18 @@ impl Reader {
                     self.pass.samplers.insert(name.into(), source);
                 } else {
                     let outer = self.image(name, input.key("NAME"))?;
-                    self.own.inputs.insert(outer, further_input());
+                    self.own.inputs.insert(outer, json!({ "default": "source" }));
                 }
                 return Ok(());
             }
             "audio" | "audioFFT" => {
-                silence(&input.key("TYPE").span, name, warnings);
-                self.pass.samplers.insert(name.into(), Sampler::Constant(if kind == "audio" { 0.5 } else { 0.0 }));
+                warn_of_silence(&input.key("TYPE").span, name, warnings);
+                self.pass.samplers.insert(name.into(), Sampler::Rows([if kind == "audio" { 0.5 } else { 0.0 }; 2]));
                 return check_count(self.pass.samplers.len(), limits::INPUTS, "images").map_err(|why| input.error(why));
             }
             _ => return Err(input.key("TYPE").error(unknown("type", kind, TYPES))),
         };
-        let param = self.param(input, name, ours, width)?;
+        let param = self.param(input, &outer, ours, width)?;
         self.own.params.insert(outer.clone(), param);
         self.pass.uniforms.insert(name.into(), outer);
         check_count(self.own.params.len() + 1, limits::PARAMS, "parameters").map_err(|cause| input.error(cause))
@@ -140,13 +137,11 @@ impl Reader {
         }
         // A colour with no alpha is opaque.
         default.resize(width, if default.len() == 1 { default[0] } else { 1.0 });
-        self.defaults.insert(name.into(), default[0]);
 
         let labels = values.iter().zip(input.list("LABELS")?);
-        let labels = labels.filter_map(|(value, label)| Some(format!("{value}: {}", label.text().ok()?)));
-        let label = input.get("LABEL").and_then(|label| label.text().ok()).map(String::from);
-        let about = label.into_iter().chain(labels).collect::<Vec<_>>().join("; ");
-        let about = Some(about).filter(|about| !about.is_empty());
+        let choices = labels.filter_map(|(&value, label)| Some((value, label.text().ok()?.into())));
+        self.own.choices.insert(name.into(), choices.collect());
+        let about = input.get("LABEL").and_then(|label| label.text().ok()).filter(|label| !label.is_empty());
         let mut param = json!({ "type": kind, "default": default, "about": about });
         if let Some((low, high)) = range.or((width == 4).then_some((0.0, 1.0))) {
             param["range"] = json!([low, high]);
@@ -182,19 +177,11 @@ impl Reader {
             target["persistent"] = true.into();
         }
         if is_set("FLOAT") {
-            target["format"] = "rgba16f".into();
+            target["format"] = "rgba32f".into();
         }
-        match [size::side(settings, "WIDTH", &self.defaults)?, size::side(settings, "HEIGHT", &self.defaults)?] {
-            [Side::Scaled(1.0), Side::Scaled(1.0)] => {}
-            [Side::Scaled(scale), Side::Scaled(other)] if (scale - other).abs() < 1e-6 => {
-                target["scale"] = scale.into()
-            }
-            [Side::Fixed(width), Side::Fixed(height)] => {
-                (target["width"], target["height"]) = (width.into(), height.into())
-            }
-            [Side::Fixed(width), Side::Scaled(1.0)] => self.own.fixed_sides.push((outer.clone(), [Some(width), None])),
-            [Side::Scaled(1.0), Side::Fixed(rows)] => self.own.fixed_sides.push((outer.clone(), [None, Some(rows)])),
-            _ => return Err(settings.error("postfx cannot scale the two sides of a target differently")),
+        if settings.get("WIDTH").or(settings.get("HEIGHT")).is_some() {
+            let sides = [SizeExpression::read(settings, "WIDTH")?, SizeExpression::read(settings, "HEIGHT")?];
+            self.own.target_sizes.insert(outer.clone(), sides);
         }
         Ok(outer)
     }
@@ -213,25 +200,17 @@ impl Reader {
         if outputs.is_empty() {
             outputs.push(None);
         }
+        let part = |pass, output| Part { pass, output, inputs: Map::new() };
         for (index, output) in outputs.iter().enumerate() {
-            let mut pass = ForeignPass { index, ..self.pass.clone() };
-            for sampler in pass.samplers.values_mut() {
-                if let Sampler::Input(name) = sampler
-                    && self.own.targets.get(name).is_some_and(|target| target.get("persistent").is_none())
-                    && !outputs[..index].iter().flatten().any(|written| written == name)
-                {
-                    *sampler = Sampler::Constant(0.0);
-                }
-            }
             // Nothing can see what an earlier pass draws to the screen.
             let output = output.clone().or((index + 1 == outputs.len()).then(|| "main".into()));
-            self.own.passes.extend(output.map(|output| (pass, output)));
+            self.own.parts.extend(output.map(|output| part(ForeignPass { index, ..self.pass.clone() }, output)));
         }
         if let Some(Some(shown)) = outputs.last() {
             let code = SourceFile::new(&self.pass.code.path, "void main() { gl_FragColor = IMG_THIS_PIXEL(shown); }");
             let samplers = [("shown".into(), Sampler::Input(shown.clone()))].into();
             let pass = ForeignPass { index: outputs.len(), samplers, ..ForeignPass::new(Dialect::Isf, code) };
-            self.own.passes.push((pass, "main".into()));
+            self.own.parts.push(part(pass, "main".into()));
         }
         Ok(())
     }

@@ -2,46 +2,55 @@
 
 use crate::{
     effect::tokens,
-    error::{Result, brief},
+    error::{Result, Span, brief},
+    graph::Side,
     json::Json,
     limits,
 };
-use std::collections::HashMap;
 
 /// So wide that rounding, and a least size of a few pixels, make no difference.
-const PROBES: [f64; 2] = [1e9, 3e9];
+const FAR: f64 = 1e9;
+const USUAL_SCREEN: [u32; 2] = [1920, 1080];
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Side {
-    Fixed(u32),
-    /// A share of the screen's.
-    Scaled(f64),
+#[derive(Clone)]
+pub struct SizeExpression {
+    text: String,
+    span: Span,
 }
 
-/// `key` is `WIDTH` or `HEIGHT`, and `values` has the default of each input.
-pub fn side(pass: &Json, key: &str, values: &HashMap<String, f64>) -> Result<Side> {
-    let Some(given) = pass.get(key) else { return Ok(Side::Scaled(1.0)) };
-    let text = given.text()?;
-    if text.len() > limits::ISF_SIZE_BYTES {
-        return Err(given.error(format!("a size is over the limit of {} characters", limits::ISF_SIZE_BYTES)));
+impl SizeExpression {
+    /// `key` is `WIDTH` or `HEIGHT`.
+    pub(super) fn read(pass: &Json, key: &str) -> Result<Self> {
+        let text = pass.get(key).map_or(Ok(format!("${key}")), |given| given.text().map(String::from))?;
+        let cause = || format!("a size is over the limit of {} characters", limits::ISF_SIZE_BYTES);
+        let span = pass.key(key).span.clone();
+        if text.len() > limits::ISF_SIZE_BYTES { Err(span.error(cause())) } else { Ok(Self { text, span }) }
     }
-    let words: Vec<_> = tokens::scan(text).iter().map(|word| word.text).collect();
-    let on_screen = |own: f64| {
-        let value = |name: &str| if name == key { Some(own) } else { values.get(name).copied() };
-        let mut reader = Reader { words: &words, value: &value };
-        reader.sum().filter(|size| size.is_finite() && reader.words.is_empty()).ok_or_else(|| {
-            given.error(format!("expected arithmetic on numbers, inputs and `${key}`, found `{}`", brief(text)))
-        })
-    };
-    let [small, large] = [on_screen(PROBES[0])?, on_screen(PROBES[1])?];
-    let scale = (large / PROBES[1] * 1e8).floor() / 1e8;
-    if small == large && large <= f64::from(limits::TARGET_SIDE) {
-        Ok(Side::Fixed((large as u32).max(1)))
-    } else if (small / PROBES[0] - scale).abs() < 1e-6 && scale > 1e-5 && scale <= limits::TARGET_SCALE {
-        Ok(Side::Scaled(scale))
-    } else {
+
+    /// `input` gives the value of an input by its name.
+    pub fn side(&self, input: &dyn Fn(&str) -> Option<f64>) -> Result<Side> {
+        let words: Vec<_> = tokens::scan(&self.text).iter().map(|word| word.text).collect();
+        let on = |[width, height]: [f64; 2]| {
+            let value = |name: &str| match name {
+                "WIDTH" => Some(width),
+                "HEIGHT" => Some(height),
+                _ => input(name),
+            };
+            let mut reader = Reader { words: &words, value: &value };
+            reader.sum().filter(|size| size.is_finite() && reader.words.is_empty()).ok_or_else(|| {
+                let expected = "arithmetic on numbers, inputs, `$WIDTH` and `$HEIGHT`";
+                self.span.error(format!("expected {expected}, found `{}`", brief(&self.text)))
+            })
+        };
+        let far = on([FAR; 2])?;
+        let shares = [(on([2.0 * FAR, FAR])? - far) / FAR, (on([FAR, 2.0 * FAR])? - far) / FAR];
+        let side = Side { shares, least: if shares == [0.0; 2] { far } else { on([1.0; 2])? } as u32 };
+        let fits = (f64::from(side.on(USUAL_SCREEN)) - on(USUAL_SCREEN.map(f64::from))?.max(1.0)).abs() <= 1.0;
         let (pixels, times) = (limits::TARGET_SIDE, limits::TARGET_SCALE);
-        Err(given.error(format!("a side is a number up to {pixels}, or a share of the screen's up to {times}")))
+        if fits && side.least <= pixels && shares.iter().all(|share| (0.0..=times).contains(share)) {
+            return Ok(side);
+        }
+        Err(self.span.error(format!("a side is a number up to {pixels}, or a share of the screen's up to {times}")))
     }
 }
 
@@ -87,6 +96,7 @@ impl<'a> Reader<'a> {
     fn factor(&mut self) -> Option<f64> {
         let function = match self.word()? {
             "-" => return Some(-self.factor()?),
+            "+" => return self.factor(),
             "$" => return (self.value)(self.word()?),
             "." => return format!("0.{}", self.word()?).parse().ok(),
             "(" => "",
