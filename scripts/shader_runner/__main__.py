@@ -21,7 +21,9 @@ from .shadertoy import Shadertoy
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser("shader_runner", description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        "shader_runner", description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     add = parser.add_argument
     add("shader", type=Path, help="ISF if it ends in .fs")
     add("--input", type=Path, required=True, metavar="PNG")

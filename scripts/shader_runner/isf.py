@@ -77,7 +77,9 @@ class Isf:
         self.output = device.target((width, height), False)
         self.passes = described.get("PASSES") or [{}]
         self.targets = dict[str, list[moderngl.Framebuffer]]()
-        settings = {name: {**each, "PERSISTENT": 1} for name, each in by_name(described.get("PERSISTENT_BUFFERS")).items()}
+        settings = {
+            name: {**each, "PERSISTENT": 1} for name, each in by_name(described.get("PERSISTENT_BUFFERS")).items()
+        }
         for each in filter(lambda each: each.get("TARGET"), self.passes):
             settings.setdefault(each["TARGET"], {}).update({key.upper(): value for key, value in each.items()})
         for name, each in settings.items():

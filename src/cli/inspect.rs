@@ -80,9 +80,11 @@ pub fn default_json(param: &Param) -> Value {
 fn effect_json(name: &str, effect: &Effect) -> Value {
     let params = effect.params.iter().map(|(name, param)| {
         let default = default_json(param);
-        let mut json = json!({ "type": param.kind, "default": default, "range": param.spec.range, "about": param.spec.about });
+        let mut json =
+            json!({ "type": param.kind, "default": default, "range": param.spec.range, "about": param.spec.about });
         if !param.spec.choices.is_empty() {
-            json["choices"] = param.spec.choices.iter().map(|(value, label)| json!({ "value": value, "label": label })).collect();
+            json["choices"] =
+                param.spec.choices.iter().map(|(value, label)| json!({ "value": value, "label": label })).collect();
         }
         (name, json)
     });

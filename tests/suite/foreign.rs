@@ -1,7 +1,12 @@
 //! Shadertoy and ISF shaders as effects.
 
+mod buffers;
+mod language;
+mod mipmaps;
+mod site;
+
 use crate::support::{
-    assert_holds, from_the_manual,
+    assert_holds, assert_near, from_the_manual,
     host::{Gpu, Host, on_each_backend},
     load,
     picture::{self, assert_alike, flat, mapped},
@@ -12,6 +17,11 @@ use image::{RgbaImage, imageops::flip_horizontal};
 use serde_json::{Value, json};
 
 const MAIN_IMAGE: &str = "void mainImage(out vec4 o, in vec2 p)";
+
+/// The first pixel of a Shadertoy shader's first frame.
+fn first_pixel(shader: &str) -> [u8; 4] {
+    host(json!({ "effect": "own" }), &[("own.glsl", shader)], &flat([2, 2], [9; 4])).show(0.0)[(0, 0)].0
+}
 
 fn host(pass: Value, files: &[(&str, &str)], picture: &RgbaImage) -> Host {
     Host::new(&Gpu::first(), load(json!({ "passes": [pass] }), files), picture)
@@ -48,53 +58,11 @@ fn amount_mixes_the_clamped_result_and_is_off_at_zero() {
 }
 
 #[test]
-fn an_unset_variable_is_zero_in_each_round() {
-    let shader = format!(
-        "struct S {{ float a, b; }};\n{MAIN_IMAGE} {{
-            for (int i; i < 3; i++) for (int j; j < 4; j++) {{ highp float x = max(1., 0.), y; y += x; o.r += y / 255.; }}
-        }}"
-    );
-    let mut host = host(json!({ "effect": "own" }), &[("own.glsl", &shader)], &flat([2, 2], [9; 4]));
-    assert_eq!(host.show(0.0)[(0, 0)].0, [12, 0, 0, 255]);
-}
-
-#[test]
-fn texture_lod_reads_mipmaps() {
-    let shader = format!("{MAIN_IMAGE} {{ o = textureLod(iChannel0, p / iResolution.xy, 1.); }}");
-    let stripes = RgbaImage::from_fn(8, 8, |x, _| [(x % 2 * 200) as u8, 0, 0, 255].into());
-    let pass = json!({ "effect": "own", "inputs": { "source": { "filter": "mipmap" } } });
-    assert_alike(&host(pass, &[("own.glsl", &shader)], &stripes).show(0.0), &flat([8, 8], [100, 0, 0, 255]), 1);
-}
-
-#[test]
-fn buffers_feed_back_from_files_and_from_the_sites_json() {
-    let common = "#define AT(channel) texelFetch(channel, ivec2(p), 0)";
-    let buffer = format!("// iChannel1: source\n{MAIN_IMAGE} {{ o = AT(iChannel0) + 2. * AT(iChannel1); }}");
-    let image = format!("{MAIN_IMAGE} {{ o = AT(iChannel0) / 8.; }}");
-    let reads_buffer = json!({ "id": "x", "channel": 0, "type": "buffer" });
-    let site = json!({ "renderpass": [
-        { "type": "image", "code": image, "inputs": [reads_buffer] },
-        { "type": "common", "code": common },
-        { "type": "buffer", "name": "Buffer A", "code": buffer, "outputs": [{ "id": "x" }],
-          "inputs": [reads_buffer, { "channel": 1, "type": "webcam" }] },
-    ] })
-    .to_string();
-    let beside = [("own.glsl", &*image), ("own.common.glsl", common), ("own.buffer_a.glsl", &buffer)];
-    for files in [&beside[..], &[("own.shadertoy.json", &site)]] {
-        let mut host = host(json!({ "effect": "own" }), files, &flat([2, 2], [200, 40, 0, 255]));
-        for frames in 1..=3 {
-            assert_alike(&host.show(f64::from(frames)), &flat([2, 2], [50 * frames, 10 * frames, 0, 255]), 1);
-        }
-    }
-}
-
-#[test]
 fn an_effect_that_calls_main_image_itself_is_not_shadertoy() {
     let shader = format!(
         "{MAIN_IMAGE} {{ o = vec4(p, 0, 0.2); }}\nvec4 pixel(vec2 uv) {{ vec4 c; mainImage(c, vec2(1, 0)); return c; }}"
     );
-    let mut host = host(json!({ "effect": "own" }), &[("own.glsl", &shader)], &flat([2, 2], [9; 4]));
-    assert_eq!(host.show(0.0)[(1, 1)].0, [255, 0, 0, 51]);
+    assert_eq!(first_pixel(&shader), [255, 0, 0, 51]);
 }
 
 #[test]
@@ -142,8 +110,8 @@ void main() {
 fn isf_passes_have_their_sizes_and_persist() {
     on_each_backend(|gpu| {
         let pipeline = load(json!({ "passes": [{ "effect": "own" }] }), &[("own.fs", PASSES)]);
-        let mut host = Host::new(gpu, pipeline, &flat([16, 8], [0; 4]));
-        assert_eq!([0.0, 1.0].map(|time| host.show(time)[(3, 3)].0), [[4, 2, 16, 1], [8, 4, 32, 2]]);
+        let mut host = Host::new(gpu, pipeline, &flat([19, 11], [0; 4]));
+        assert_eq!([0.0, 1.0].map(|time| host.show(time)[(3, 3)].0), [[4, 2, 19, 1], [8, 4, 38, 2]]);
     });
 }
 
@@ -154,7 +122,7 @@ fn a_transition_reads_an_imported_image_and_the_manuals_shader_exports() {
     void main() { gl_FragColor = mix(IMG_THIS_PIXEL(startImage), IMG_THIS_PIXEL(endImage), IMG_THIS_PIXEL(mask).r); }"#;
     let folder = Folder::new();
     let pass = json!({ "effect": "own", "inputs": { "endImage": { "image": "end.png" } } });
-    folder.write("own.fs", shader).write("p.json", json!({ "passes": [pass] })).write("sides.fs", PASSES);
+    folder.write("own.fs", shader).write("p.json", json!({ "passes": [pass] }));
     for (name, colour) in [("in", [100, 0, 0, 255]), ("end", [0, 200, 0, 255]), ("mask", [51; 4])] {
         flat([4, 4], colour).save(folder.path(&format!("{name}.png"))).unwrap();
     }
@@ -163,8 +131,9 @@ fn a_transition_reads_an_imported_image_and_the_manuals_shader_exports() {
 
     let [shader, pipeline] = ["`ripple.frag`:", "In a pipeline"].map(|at| from_the_manual("shadertoy-and-isf.md", at));
     folder.write("ripple.frag", shader).write("p.json", pipeline).succeed("export p.json --game-version 1.21.9 -o out");
-    let refused = folder.call("export sides.fs --game-version 1.21.9 -o other");
-    assert_holds(refused.errors, &["sides.fs:1", "`row` has one side fixed"]);
+    folder.write("wide.fs", PASSES.replace(r#""HEIGHT": 1"#, r#""HEIGHT": 1, "WIDTH": "2 * $WIDTH""#));
+    let refused = folder.call("export wide.fs --game-version 1.21.9 -o other");
+    assert_holds(refused.errors, &["wide.fs:1", "`row` can be larger than the screen"]);
 }
 
 #[test]
@@ -194,4 +163,58 @@ fn errors_name_the_authors_file_and_line() {
     for (files, expected) in cases {
         assert_holds(try_load(json!({ "passes": [{ "effect": "own" }] }), files).unwrap_err(), &[expected]);
     }
+}
+
+#[test]
+fn time_goes_on_past_twenty_minutes_and_a_late_clock_counts_from_its_start() {
+    let shader = format!("{MAIN_IMAGE} {{ o = vec4(floor(iTime / 100.), mod(iTime, 100.) * 2., 0, 0) / 255.; }}");
+    for start in [0.0, 1.8e9] {
+        let mut host = host(json!({ "effect": "own" }), &[("own.glsl", &shader)], &flat([2, 2], [9; 4]));
+        let shown = [0.0, 1199.5, 1200.5, 5012.0].map(|time| host.show(start + time)[(0, 0)].0);
+        assert_eq!(shown, [[0, 0, 0, 255], [11, 199, 0, 255], [12, 1, 0, 255], [50, 24, 0, 255]]);
+    }
+}
+
+#[test]
+fn the_date_is_todays_in_a_host_and_fixed_under_a_script() {
+    let shader = format!("{MAIN_IMAGE} {{ o = (iDate - vec4(2000, 0, 0, 0)) / 255.; }}");
+    let since_1970 = std::time::UNIX_EPOCH.elapsed().unwrap().as_secs_f64() / (365.2425 * 86400.0);
+    let [year, month, day, _] = first_pixel(&shader).map(f64::from);
+    assert_near(30.0 + year + month / 12.0 + (day - 1.0) / 365.0, since_1970, 0.02);
+
+    let folder = Folder::new();
+    folder.write("own.glsl", shader).succeed("render own.glsl --scene card --size 2x2 -o out.png");
+    assert_eq!(folder.picture("out.png")[(0, 0)].0, [0, 0, 1, 255]);
+}
+
+#[test]
+fn an_isf_size_takes_the_passs_value_of_an_input() {
+    let shader = r#"/*{ "INPUTS": [{ "NAME": "part", "TYPE": "float", "DEFAULT": 1 }],
+        "PASSES": [{ "TARGET": "t", "WIDTH": "max(3, $WIDTH * $part)", "HEIGHT": "$WIDTH / 3" }, {}] }*/
+        void main() { gl_FragColor = vec4(IMG_SIZE(t), 0, 0) / 255.0; }"#;
+    for (part, width) in [(0.5, 15), (0.01, 3)] {
+        let pass = json!({ "effect": "own", "params": { "part": part } });
+        assert_eq!(host(pass, &[("own.fs", shader)], &flat([30, 4], [0; 4])).show(0.0)[(0, 0)].0, [width, 10, 0, 0]);
+    }
+}
+
+#[test]
+fn labels_are_listed_and_credits_are_exported() {
+    let isf = r#"/*{ "CREDIT": "by the map team", "INPUTS": [
+        { "NAME": "kind", "TYPE": "long", "LABEL": "Shape", "VALUES": [4, 7], "LABELS": ["Round", "Square"] }] }*/
+        void main() { gl_FragColor = vec4(kind); } // a remark"#;
+    let toy = format!("// Rings\n// for the lobby\n{MAIN_IMAGE} {{ o = vec4(1); }}\n/* Licence: CC0 */");
+    let folder = Folder::new();
+    folder
+        .write("a.fs", isf)
+        .write("b.frag", toy)
+        .write("p.json", json!({ "passes": [{ "effect": "a" }, { "effect": "b" }] }));
+    assert_holds(folder.succeed("effects a.fs"), &["kind = 4 (4 to 7)", "Shape\n    4: Round\n    7: Square"]);
+    // The second time, the file is known for our own.
+    (0..2).for_each(|_| _ = folder.succeed("export p.json --game-version 1.21.9 -o out"));
+    let credits = folder.read("out/resourcepack/postfx_credits.txt");
+    assert!(
+        credits.ends_with("\na.fs\nby the map team\n\nb.frag\n// Rings\n// for the lobby\n/* Licence: CC0 */\n"),
+        "{credits}"
+    );
 }

@@ -47,3 +47,22 @@ fn with_no_arguments_and_no_input_the_window_opens_and_stays() {
     assert!(clicked.0.try_wait().unwrap().is_none());
     assert_holds(folder.succeed("--help"), &["With no arguments"]);
 }
+
+#[test]
+fn a_shadertoy_shader_that_is_dropped_on_the_window_follows_the_mouse() {
+    let (screen, folder) = (Screen::new(), Folder::new());
+    let shader = "void mainImage(out vec4 o, vec2 p) { o = vec4(iMouse.xy, 100. + iMouse.z, 0) / 255.; }";
+    folder.write("follow.frag", shader).save("in.png", &picture::flat([96, 96], [9, 9, 9, 255]));
+    let mut running = folder.start(folder.command("run --no-panel --input in.png").env("DISPLAY", &screen.display));
+    let shows = |what, [red, green, blue]: [u8; 3]| {
+        screen.await_picture(what, [0, 0], &picture::flat([8, 8], [red, green, blue, 255]));
+    };
+    shows("the input", [9; 3]);
+    screen.drop_file(&folder.path("follow.frag"));
+    shows("the shader", [0, 0, 100]);
+    screen.xdotool("mousemove 20 30 mousedown 1 mousemove 50 86".split(' '));
+    shows("a drag", [50, 10, 120]);
+    screen.xdotool("mouseup 1 mousemove 70 70".split(' '));
+    shows("where it ended", [50, 10, 80]);
+    running.tell("quit");
+}

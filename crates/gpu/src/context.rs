@@ -42,7 +42,8 @@ impl GpuContext {
             ))
         })?;
         // A 16-bit input is held in floats, which a pass may blend into.
-        let required_features = adapter.features() & (TIMESTAMPS | Features::FLOAT32_BLENDABLE | Features::FLOAT32_FILTERABLE);
+        let required_features =
+            adapter.features() & (TIMESTAMPS | Features::FLOAT32_BLENDABLE | Features::FLOAT32_FILTERABLE);
         Self::open(adapter, required_features)
     }
 

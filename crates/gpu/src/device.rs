@@ -63,13 +63,16 @@ impl Gpu {
     }
 }
 
-/// Only the adapter knows whether it can draw into them, and a host gives none.
+/// Only the adapter knows whether OpenGL can draw into them, and a host gives none.
 fn float32(device: &Device) -> Float32 {
     let target = descriptors::texture("postfx probe", [1, 1], TextureFormat::Rgba32Float, GpuTexture::EVERY_USE);
-    match guarded(device, || device.create_texture(&target)) {
-        Err(_) => Float32::Read,
-        Ok(_) if device.features().contains(wgpu::Features::FLOAT32_FILTERABLE) => Float32::Filtered,
-        Ok(_) => Float32::Drawn,
+    if device.adapter_info().backend == wgpu::Backend::Gl && guarded(device, || device.create_texture(&target)).is_err()
+    {
+        Float32::Read
+    } else if device.features().contains(wgpu::Features::FLOAT32_FILTERABLE) {
+        Float32::Filtered
+    } else {
+        Float32::Drawn
     }
 }
 

@@ -200,7 +200,8 @@ impl Renderer {
             self.step(frame);
         }
         let (imports, graph) = (self.imports(key), &self.loaded.stages[key.1].graph);
-        let config = with_layers(frame, &imports).config(graph, &self.snapshot, self.top_down, &self.reloader.executor.gpu);
+        let config =
+            with_layers(frame, &imports).config(graph, &self.snapshot, self.top_down, &self.reloader.executor.gpu);
         let may = self.replaced.is_none() && !self.loaded.channels.has_markers();
         let view = self.views.get_mut(&key).filter(|_| may);
         let skips = view.is_some_and(|view| view.skip(&self.reloader.executor, &self.snapshot, graph, &config));

@@ -129,9 +129,10 @@ impl GlContext {
                 // wgpu has asked for a limit that such a context lacks.
                 self.get_error();
             }
+            let features = exposed.features & wgpu::Features::FLOAT32_FILTERABLE;
             GpuContext::open(
                 context::instance(descriptor, Some(wgpu::Backends::empty())).create_adapter_from_hal(exposed),
-                Default::default(),
+                features,
             )
         }
     }

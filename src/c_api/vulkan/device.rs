@@ -72,7 +72,8 @@ unsafe fn wrap(submits: &Arc<Submits>) -> Result<GpuContext, Box<dyn std::error:
     let (v1_1, v1_2, v1_3) =
         (host.device.fp_v1_1().clone(), host.device.fp_v1_2().clone(), host.device.fp_v1_3().clone());
     // These need no feature of Vulkan's.
-    let formats = wgpu::Features::DEPTH32FLOAT_STENCIL8 | wgpu::Features::FLOAT32_BLENDABLE | wgpu::Features::FLOAT32_FILTERABLE;
+    let formats =
+        wgpu::Features::DEPTH32FLOAT_STENCIL8 | wgpu::Features::FLOAT32_BLENDABLE | wgpu::Features::FLOAT32_FILTERABLE;
     let descriptor = GpuContext::descriptor(exposed.features & formats, exposed.capabilities.limits.clone());
     let device = exposed.adapter.device_from_raw(
         ash::Device::from_parts_1_3(host.device.handle(), functions, v1_1, v1_2, v1_3),

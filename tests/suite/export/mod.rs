@@ -4,6 +4,7 @@ mod camera;
 mod controls;
 mod cues;
 mod files;
+mod foreign;
 mod frames;
 mod map;
 mod packets;

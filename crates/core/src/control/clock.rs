@@ -46,7 +46,9 @@ impl Clock {
 
     /// The local year, month, day and seconds of the day, or zeros.
     pub fn date(&self) -> [f32; 4] {
-        let Some(now) = self.zone.and_then(|zone| OffsetDateTime::now_utc().checked_to_offset(zone)) else { return [0.0; 4] };
+        let Some(now) = self.zone.and_then(|zone| OffsetDateTime::now_utc().checked_to_offset(zone)) else {
+            return [0.0; 4];
+        };
         let seconds = (now.time() - time::Time::MIDNIGHT).as_seconds_f32();
         [now.year() as f32, u8::from(now.month()).into(), now.day().into(), seconds]
     }

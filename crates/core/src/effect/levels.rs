@@ -19,7 +19,8 @@ pub fn texels(input: &str) -> String {
 
 /// How the mipmaps of `input` wrap, if it has any.
 pub fn wrap(input: &str, defines: &Defines) -> Option<Wrap> {
-    let is_defined = |(name, value): (String, Literal)| defines.get(&name).map(|own| own.number()) == Some(value.number());
+    let is_defined =
+        |(name, value): (String, Literal)| defines.get(&name).map(|own| own.number()) == Some(value.number());
     [Wrap::Clamp, Wrap::Repeat, Wrap::Mirror].into_iter().find(|&wrap| is_defined(define(input, wrap)))
 }
 

@@ -73,8 +73,9 @@ pub(crate) fn blank_comments(text: &str) -> Result<String, usize> {
 fn glsl_comments(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut at = 0;
     std::iter::from_fn(move || {
-        let (start, (found, _)) =
-            text[at..].match_indices('/').find_map(|(slash, _)| Some((at + slash, comment(&text[at + slash..], false)?)))?;
+        let (start, (found, _)) = text[at..]
+            .match_indices('/')
+            .find_map(|(slash, _)| Some((at + slash, comment(&text[at + slash..], false)?)))?;
         at = start + found.len();
         Some(start..at)
     })

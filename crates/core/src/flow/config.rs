@@ -1,7 +1,8 @@
 //! What the host brings to a frame, as far as it changes the plan.
 
 use crate::graph::{
-    Float32, Format, Graph, LayerId, MAIN, Origin, PerVersion, Precision, ResourceVersion, Scalar, TextureDesc, VersionId,
+    Float32, Format, Graph, LayerId, MAIN, Origin, PerVersion, Precision, ResourceVersion, Scalar, TextureDesc,
+    VersionId,
 };
 use std::{collections::BTreeSet, sync::Arc};
 
@@ -44,7 +45,19 @@ impl HostConfig {
     pub fn simple(size: [u32; 2], format: Format) -> Self {
         let main = TextureDesc { size, format }.into();
         let (layers, with_pixels, set_params, in_place, shown, reversed_depth) = Default::default();
-        Self { main, layers, output: main, in_place, blends_hold: false, with_pixels, set_params, shown, top_down: true, reversed_depth, float32: Float32::Drawn }
+        Self {
+            main,
+            layers,
+            output: main,
+            in_place,
+            blends_hold: false,
+            with_pixels,
+            set_params,
+            shown,
+            top_down: true,
+            reversed_depth,
+            float32: Float32::Drawn,
+        }
     }
 
     pub fn layer(&self, index: LayerId) -> Option<HostTexture> {

@@ -71,8 +71,7 @@ impl<'a> Flow<'a> {
     ) -> Self {
         let (same, live) = (descs.keys().collect(), vec![false; descs.len()].into());
         let statuses = vec![NodeStatus::Drawn; switches.len()].into();
-        let rounds =
-            graph.versions.iter().map(|version| version.shape.precision.is_stated()).collect();
+        let rounds = graph.versions.iter().map(|version| version.shape.precision.is_stated()).collect();
         let mut flow = Self { graph, config, descs, switches, mode, same, live, rounds, statuses, results: Vec::new() };
         if mode != Mode::Plain {
             switches.keys().for_each(|node| flow.pass_through(node));

@@ -7,8 +7,7 @@ use std::collections::HashSet;
 impl Graph {
     /// Marks each version that states no format, and lies on a path from a persistent target back into itself.
     pub(super) fn mark_feedback(&mut self) {
-        let is_unstated =
-            |&version: &VersionId| !self.versions[version].shape.precision.is_stated();
+        let is_unstated = |&version: &VersionId| !self.versions[version].shape.precision.is_stated();
         let histories = || self.histories.iter().filter(|history| is_unstated(&history.first));
         let drawn = self.nodes.iter().flat_map(|node| {
             let sources = node.sampled().map(|input| node.inputs[input].version).chain([node.when_off()]);

@@ -11,7 +11,10 @@ use crate::{
         Flow, HostTexture, Mode, Switch,
         collapse::{Bypass, Fetch, Job},
     },
-    graph::{DATA, DEPTH, Float32, Format, GateId, Geometry, Input, NodeId, PerNode, Precision, RasterShaders, Scalar, VersionId},
+    graph::{
+        DATA, DEPTH, Float32, Format, GateId, Geometry, Input, NodeId, PerNode, Precision, RasterShaders, Scalar,
+        VersionId,
+    },
     spec::{Alpha, Blend, Filter},
 };
 use std::{fmt::Write, sync::Arc};
@@ -181,7 +184,8 @@ impl<'a> WgpuTarget<'a> {
         _ = writeln!(self.writer.declarations, "@group(0) @binding({}) var {sampler}: sampler;", 4 + 2 * index);
         let at = if self.flow.config.top_down && version != DATA { "vec2f(uv.x, 1.0 - uv.y)" } else { "uv" };
         let by_coverage = self.flow.graph.alpha == Alpha::Straight && !matches!(version, DEPTH | DATA);
-        let is_filterable = format.is_filterable() || (self.flow.config.float32 == Float32::Filtered && format != Format::Foreign);
+        let is_filterable =
+            format.is_filterable() || (self.flow.config.float32 == Float32::Filtered && format != Format::Foreign);
         let colour = if binding.filter == Filter::Linear && (by_coverage || !is_filterable) {
             binding.filter = Filter::Nearest;
             format!("postfx_filtered({texture}, {sampler}, {at}, {by_coverage})")

@@ -12,7 +12,9 @@ pub fn replaced(tokens: &[Token]) -> Vec<Token> {
             result = &tokens[at - 2].text;
         }
         open += lex::nesting(token);
-        if token.is(";") && let Some(discard) = out.pop_if(|last| last.is("discard")) {
+        if token.is(";")
+            && let Some(discard) = out.pop_if(|last| last.is("discard"))
+        {
             let leave = if result == "void" { "return".into() } else { format!("{result} isf_Any ; return isf_Any") };
             out.extend(format!("{{ {DISCARDED} = true ; {leave} ; }}").split(' ').map(|word| discard.with_text(word)));
         } else {

@@ -81,7 +81,8 @@ impl<'a> Interface<'a> {
     pub fn new(effect: &Effect, pass: &'a ForeignPass, entry: Entry, defines: &Defines) -> Self {
         let wraps = pass.samplers.values().map(|sampler| levels::wrap(sampler.input()?, defines));
         let wgsl = [CLOCK, &frames(effect), &result(effect, pass, entry)].concat();
-        let mut own = Self { pass, uniforms: IndexMap::new(), has_mipmaps: wraps.map(|wrap| wrap.is_some()).collect(), wgsl };
+        let mut own =
+            Self { pass, uniforms: IndexMap::new(), has_mipmaps: wraps.map(|wrap| wrap.is_some()).collect(), wgsl };
         for (name, kind, value) in if pass.dialect == Dialect::Isf { ISF } else { SHADERTOY } {
             own.add(name, kind, &[value.to_string()]);
         }
@@ -149,7 +150,8 @@ impl<'a> Interface<'a> {
         for (unit, &has_mipmaps) in self.has_mipmaps.iter().enumerate() {
             let [read, texel, lod, size] = ["read", "texel", "lod", "size"]
                 .map(|verb| bridge.stub(&format!("postfx_{verb}{unit}"), None).unwrap_or_default());
-            let level = if has_mipmaps { format!("postfx_level_for({unit}, dFdx(at.xy), dFdy(at.xy))") } else { "0.0".into() };
+            let level =
+                if has_mipmaps { format!("postfx_level_for({unit}, dFdx(at.xy), dFdy(at.xy))") } else { "0.0".into() };
             _ = writeln!(
                 code,
                 "vec4 postfx_sample{unit}(vec2 uv) {{ return {read}(uv); }}
@@ -167,9 +169,18 @@ impl<'a> Interface<'a> {
 fn readers(unit: usize, sampler: &Sampler) -> String {
     let [sample, texel, level, size] = match sampler {
         Sampler::Input(input) | Sampler::UpsideDown(input) => {
-            let at = if matches!(sampler, Sampler::Input(_)) { "postfx_at" } else { "vec2f(postfx_at.x, 1.0 - postfx_at.y)" };
+            let at = if matches!(sampler, Sampler::Input(_)) {
+                "postfx_at"
+            } else {
+                "vec2f(postfx_at.x, 1.0 - postfx_at.y)"
+            };
             let texels = levels::texels(input);
-            [format!("{input}({at})"), format!("{texels}({at})"), format!("{input}_level({at}, postfx_lod)"), format!("{input}_size()")]
+            [
+                format!("{input}({at})"),
+                format!("{texels}({at})"),
+                format!("{input}_level({at}, postfx_lod)"),
+                format!("{input}_size()"),
+            ]
         }
         Sampler::Rows([low, high]) => {
             let row = format!("vec4f(mix({low:?}, {high:?}, saturate(2.0 * postfx_at.y - 0.5)))");

@@ -56,7 +56,8 @@ pub fn compile(
     code.tokens = discard::replaced(&unset::with_zeros(&code.tokens));
     let entry = choose_entry(pass, &mut code.tokens);
     let interface = Interface::new(effect, pass, entry, &defines);
-    let code = code.between(&format!("bool {DISCARDED} = false;"), &format!("void postfx_entry() {{ {statements} }}"))?;
+    let code =
+        code.between(&format!("bool {DISCARDED} = false;"), &format!("void postfx_entry() {{ {statements} }}"))?;
     let named: HashSet<_> = code.tokens.iter().map(|token| token.text.clone()).collect();
     let code = code.between(&interface.declarations(|name| named.contains(name) && !own.defines(name)), "")?;
     let whole = unit(&code)?.start_at(&format!("{USER_PREFIX}postfx_entry"));
@@ -137,12 +138,7 @@ fn choose_entry(pass: &ForeignPass, tokens: &mut Vec<Token>) -> Entry {
     Entry::Color
 }
 
-fn link(
-    whole: &TranslationUnit,
-    own: &TranslationUnit,
-    interface: &Interface,
-    wgsl: &Parsed,
-) -> Result<Code> {
+fn link(whole: &TranslationUnit, own: &TranslationUnit, interface: &Interface, wgsl: &Parsed) -> Result<Code> {
     let mut bridge = Bridge::new(&wgsl.module);
     let used = whole.used(&Role::Uniform);
     let values: Vec<_> = used.filter_map(|its| Some((&its.name, interface.value(its, &mut bridge)?))).collect();

@@ -57,7 +57,12 @@ impl Mouse {
         let signed = |number: f32, holds: bool| if holds { number } else { -number };
         let value = [at.x, at.y, signed(from.x, self.is_down || self.is_new), signed(from.y, self.is_new)];
         // One that follows a channel stays with it.
-        controller.pipeline().graph.mouse_params.iter().for_each(|name| _ = controller.set(name, &value.map(f64::from)));
+        controller
+            .pipeline()
+            .graph
+            .mouse_params
+            .iter()
+            .for_each(|name| _ = controller.set(name, &value.map(f64::from)));
         self.has_news = std::mem::take(&mut self.is_new);
     }
 }

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 const TYPES: [&str; 9] = ["event", "bool", "long", "float", "point2D", "color", "image", "audio", "audioFFT"];
 /// What an image cannot be called in a manifest, or in the code around a shader.
-const TAKEN: &str = 
+const TAKEN: &str =
     "main output params frame color pixel source depth data floor max mix round saturate select dot frame_count kept";
 
 /// `None` if it is no ISF.

@@ -78,7 +78,8 @@ pub fn describe(about: String, common: Option<Arc<SourceFile>>, tabs: Vec<Tab>) 
     own.params.extend(cursor.map(|(name, kind)| (name.into(), json!({ "type": kind }))));
     for (index, Tab { code, output, channels }) in tabs.into_iter().enumerate() {
         let uniforms = own.params.keys().map(|name| (name.clone(), name.clone())).collect();
-        let pass = ForeignPass { common: common.clone(), index, uniforms, ..ForeignPass::new(Dialect::Shadertoy, code) };
+        let pass =
+            ForeignPass { common: common.clone(), index, uniforms, ..ForeignPass::new(Dialect::Shadertoy, code) };
         let mut part = Part { pass, output: output.into(), inputs: Map::new() };
         for (number, channel) in channels.into_iter().enumerate() {
             let sampler = own.connect(number, channel, &mut part);

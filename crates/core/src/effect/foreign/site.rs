@@ -81,7 +81,8 @@ pub fn read(file: &Arc<SourceFile>, assets: &mut Assets, warnings: &mut Diagnost
         tabs.push(tab);
     }
     let [name, author, id] = ["name", "username", "id"].map(|key| text_at(shader.key("info"), key));
-    let about = name.unwrap_or("A Shadertoy shader").to_owned() + &author.map_or(".".into(), |by| format!(", by {by}."));
+    let about =
+        name.unwrap_or("A Shadertoy shader").to_owned() + &author.map_or(".".into(), |by| format!(", by {by}."));
     let credits = [about.clone()].into_iter().chain(id.map(|id| format!("https://www.shadertoy.com/view/{id}")));
     Ok(Description { credits: credits.collect(), ..shadertoy::describe(about, common, tabs) })
 }
