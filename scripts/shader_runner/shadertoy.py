@@ -24,13 +24,15 @@ def program(device: Device, code: str, is_buffer: bool) -> Program:
     head = "precision highp float; precision highp int; precision highp sampler2D;\n#define HW_PERFORMANCE 1\n"
     head += "".join(f"uniform {kind} {name};\n" for kind, names in UNIFORMS.items() for name in names.split())
     head += f"""out vec4 runner_colour;
-        void mainImage(out vec4 colour, in vec2 place);
+        void mainImage(inout vec4 colour, in vec2 place);
         void main() {{
             vec4 colour = vec4(0);
             mainImage(colour, gl_FragCoord.xy);
             runner_colour = {"colour" if is_buffer else "vec4(colour.rgb, 1)"};
         }}
     """
+    # In a desktop's WebGL the colour starts as zero, and every float has 32 bits. Mesa promises neither.
+    code = re.sub(r"(?<=mainImage)\s*\(\s*out\b", "(inout", re.sub(r"\b(mediump|lowp)\b", "highp", code))
     code = re.sub(r"(?m)^\s*#\s*version.*", "", code)
     # The site's own, and then a terminal's.
     versions = ["#version 300 es\n", "#version 430\n"]

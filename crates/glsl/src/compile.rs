@@ -89,7 +89,8 @@ pub fn compile(stage: ShaderStage, header: &str, listing: &Listing) -> Result<na
     })?;
     let options = naga::front::spv::Options { adjust_coordinate_space: false, ..Default::default() };
     let module = naga::front::spv::Frontend::new(super::spirv::patched(words).into_iter(), &options).parse();
-    let module = module.map_err(|error| failed(error.to_string()))?;
+    let mut module = module.map_err(|error| failed(error.to_string()))?;
+    super::tables::share(&mut module);
     shader::validate(&module).map_err(|error| failed(shader::in_plain_words(error.as_inner(), &module)))?;
     Ok(module)
 }

@@ -19,6 +19,7 @@ mod program;
 mod samplers;
 mod spirv;
 mod switches;
+mod tables;
 mod types;
 mod unit;
 

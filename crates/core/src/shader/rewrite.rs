@@ -56,7 +56,7 @@ fn inner_blocks(statement: &mut Statement) -> Vec<&mut Block> {
 }
 
 /// At any depth, the inner ones first.
-pub(super) fn replace_statements(block: &mut Block, edit: &mut impl FnMut(Statement) -> Vec<Statement>) {
+pub fn replace_statements(block: &mut Block, edit: &mut impl FnMut(Statement) -> Vec<Statement>) {
     let statements = std::mem::take(block).span_into_iter().flat_map(|(mut statement, _)| {
         inner_blocks(&mut statement).into_iter().for_each(|inner| replace_statements(inner, edit));
         edit(statement)

@@ -2,6 +2,7 @@
 
 mod discard;
 mod interface;
+mod sums;
 mod unset;
 mod vertex;
 
@@ -158,5 +159,10 @@ fn link(whole: &TranslationUnit, own: &TranslationUnit, interface: &Interface, w
     let mipmaps = if interface.has_mipmaps.contains(&true) { include_str!("mipmaps.glsl") } else { "" };
     let header = [HEADER, mipmaps, include_str!("../samplers.glsl")].concat();
     let module = crate::compile(ShaderStage::Fragment, &header, &listing)?;
-    bridge.join(module, &listing, wgsl)
+    let mut code = bridge.join(module, &listing, wgsl)?;
+    // `Shader::new` reports what is not valid.
+    if let Ok(info) = postfx_core::shader::validate(&code.module) {
+        sums::write_out(&mut code.module, &info);
+    }
+    Ok(code)
 }

@@ -101,10 +101,11 @@ impl Reader<'_> {
         let kind = given.get("ctype").map_or_else(|| given.need("type"), Ok)?;
         let content = self.content(given, kind, &format!("iChannel{number}"))?;
         let setting = |key| text_at(given.key("sampler"), key);
-        let filter = match (setting("filter"), &content) {
-            // It is the site's default, and mipmaps of the source would be drawn in every frame.
-            (Some("mipmap"), Content::Input) if !shadertoy::asks_for_levels(&tab.code, number) => "linear",
-            (Some(filter @ ("mipmap" | "nearest")), _) => filter,
+        let is_stand_in = matches!(content, Content::Input) && !matches!(kind.text()?, "video" | "webcam");
+        let filter = match setting("filter") {
+            // It is the default for the site's images, and mipmaps of the source would be drawn in every frame.
+            Some("mipmap") if is_stand_in && !shadertoy::asks_for_levels(&tab.code, number) => "linear",
+            Some(filter @ ("mipmap" | "nearest")) => filter,
             _ => "linear",
         };
         let wrap = setting("wrap").filter(|&wrap| wrap == "repeat").unwrap_or("clamp");
