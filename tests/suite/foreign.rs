@@ -58,6 +58,15 @@ fn amount_mixes_the_clamped_result_and_is_off_at_zero() {
 }
 
 #[test]
+fn an_amount_of_one_can_still_be_set() {
+    let shader = format!("{MAIN_IMAGE} {{ o = 2. * texture(iChannel0, p / iResolution.xy); }}");
+    let mut host = host(json!({ "effect": "own" }), &[("own.glsl", &shader)], &flat([2, 2], [100, 40, 0, 255]));
+    assert_eq!(host.show(0.0)[(0, 0)].0, [200, 80, 0, 255]);
+    host.tell("set own.amount 0.25");
+    assert_eq!(host.show(0.0)[(0, 0)].0, [125, 50, 0, 255]);
+}
+
+#[test]
 fn an_effect_that_calls_main_image_itself_is_not_shadertoy() {
     let shader = format!(
         "{MAIN_IMAGE} {{ o = vec4(p, 0, 0.2); }}\nvec4 pixel(vec2 uv) {{ vec4 c; mainImage(c, vec2(1, 0)); return c; }}"

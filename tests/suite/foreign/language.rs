@@ -1,6 +1,12 @@
 //! What WebGL and desktop drivers take.
 
 use super::{MAIN_IMAGE, first_pixel};
+use crate::support::{
+    host::{Host, on_each_backend},
+    load,
+    picture::flat,
+};
+use serde_json::json;
 
 #[test]
 fn an_unset_variable_is_zero_in_each_round() {
@@ -34,4 +40,38 @@ fn a_discarded_pixel_is_black_from_any_function() {
         )
     };
     assert_eq!([1.0, 0.0].map(|limit| first_pixel(&shader(limit))), [[0, 0, 0, 255], [255; 4]]);
+}
+
+#[test]
+fn a_table_is_shared_but_a_copy_that_is_changed_is_not() {
+    let shader = format!(
+        "const int PRIMES[] = int[](2, 3, 5, 7);
+        void spoil(inout int all[4]) {{ all[1] = 50; }}
+        {MAIN_IMAGE} {{
+            for (int i = 0; i < int(iResolution.x) + 2; i++) {{
+                int same[] = PRIMES, changed[] = PRIMES, passed[] = PRIMES;
+                changed[3 - i] += 20;
+                spoil(passed);
+                o.rgb += vec3(PRIMES[i] + same[i], changed[3 - i] + changed[i], passed[i]) / 255.;
+            }}
+        }}"
+    );
+    assert_eq!(first_pixel(&shader), [34, 114, 64, 255]);
+}
+
+#[test]
+fn sums_have_one_order_on_every_backend() {
+    // 1 is lost if it is added to 2^25 before that cancels. It is no constant, since drivers move those.
+    let shader = format!(
+        "{MAIN_IMAGE} {{
+            vec3 one = vec3(iResolution.xy, iMouse.z) / 2., far = vec3(iTime, iMouse.xy), v = iMouse.zwz * vec3(2, 2, 1);
+            o = vec4(dot(one, far), (mat3(far.z, 0, 0, far.y, 0, 0, far.x, 0, 0) * one).x + (one * mat3(v, far, v)).y,
+                length(v) + distance(v, -v) + 9. * normalize(v).z + reflect(v, one * vec3(0, 1, 0)).y, 0) / 255.;
+        }}"
+    );
+    let pipeline = json!({ "passes": [{ "effect": "own", "params": { "iMouse": [1 << 25, -1 << 25, 2, 2] } }] });
+    on_each_backend(|gpu| {
+        let mut host = Host::new(gpu, load(&pipeline, &[("own.glsl", &shader)]), &flat([2, 2], [0; 4]));
+        assert_eq!(host.show(1.0)[(0, 0)].0, [1, 2, 6 + 12 + 3 - 4, 255]);
+    });
 }

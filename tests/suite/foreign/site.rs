@@ -49,3 +49,12 @@ fn a_cube_map_is_a_panorama_and_sound_is_silent() {
         1,
     );
 }
+
+#[test]
+fn a_video_has_the_mipmaps_that_it_asks_for() {
+    let folder = Folder::new();
+    folder.save("in.png", &RgbaImage::from_fn(8, 8, |x, _| [(x % 2 * 200) as u8, 0, 0, 255].into()));
+    let input = json!({ "channel": 0, "type": "video", "sampler": { "filter": "mipmap", "wrap": "repeat" } });
+    let shrunk = shader("texture(iChannel0, 2. * uv + 0.5 / 8.)", input);
+    assert_alike(&drawn(&folder, shrunk), &flat([8, 8], [100, 0, 0, 255]), 1);
+}

@@ -23,6 +23,10 @@ pub trait Target {
     fn is_off(&mut self, node: NodeId) -> String;
     /// One component of the parameter `name`.
     fn param(&mut self, value: Scalar, name: &str) -> String;
+    /// Whether a parameter is 1 for as long as this program is drawn.
+    fn is_one(&self, _value: Scalar) -> bool {
+        false
+    }
     /// One component of a place in the world, less that of `frame.origin`.
     fn local_param(&mut self, value: Scalar, name: &str, _axis: usize) -> String {
         self.param(value, name)
@@ -182,6 +186,8 @@ impl<T: Target> Stage<'_, T> {
         let components = shader.params.iter().flat_map(|param| std::iter::repeat(param).zip(0..param.1.width()));
         let component = |(&value, ((name, kind), axis)): (&Scalar, (&(String, ParamType), usize))| match kind {
             ParamType::Local => self.target.local_param(value, name, axis),
+            // The driver can then drop the sample of the source.
+            _ if shader.is_mixed && name == "amount" && self.target.is_one(value) => "1.0".into(),
             _ => self.target.param(value, name),
         };
         let params: Vec<_> = node.params().iter().zip(components).map(component).collect();

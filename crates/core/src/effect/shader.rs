@@ -87,6 +87,8 @@ pub struct Shader {
     /// Of all its inputs together.
     pub samples: Calls,
     pub keeps_state: bool,
+    /// It is a Shadertoy or ISF shader that we mix with its source by `amount`.
+    pub is_mixed: bool,
     /// It can be run between its pixels, in place of filtering them.
     pub is_continuous: bool,
     pub area: Area,
@@ -144,6 +146,11 @@ impl Shader {
             cost: Cost::of(hoisted.as_ref().map_or(module, |(code, _)| &code.module), root),
             samples,
             keeps_state: cost::keeps_state(module, &info, root),
+            is_mixed: effect
+                .foreign
+                .as_ref()
+                .and_then(|foreign| foreign.pass.as_ref())
+                .is_some_and(|pass| pass.is_mixed),
             is_continuous,
             area: Area::default(),
             blends_when: effect.blend_ranges().filter(|_| entry == Entry::Color && !calls("source")),

@@ -278,6 +278,10 @@ impl Target for WgpuTarget<'_> {
         }
     }
 
+    fn is_one(&self, value: Scalar) -> bool {
+        self.flow.mode == Mode::Specialised && self.flow.config.fold(self.flow.graph, value) == Scalar::Constant(1.0)
+    }
+
     /// The CPU subtracts in 64 bits, unless only the GPU has the number.
     fn local_param(&mut self, value: Scalar, name: &str, axis: usize) -> String {
         if matches!(value, Scalar::Channel { index, .. } if self.reads_on_gpu(index)) {
