@@ -209,7 +209,8 @@ fn an_isf_size_takes_the_passs_value_of_an_input() {
 
 #[test]
 fn labels_are_listed_and_credits_are_exported() {
-    let isf = r#"/*{ "CREDIT": "by the map team", "INPUTS": [
+    let isf = r#"// Free to use
+        /*{ "CREDIT": "by the map team", "INPUTS": [
         { "NAME": "kind", "TYPE": "long", "LABEL": "Shape", "VALUES": [4, 7], "LABELS": ["Round", "Square"] }] }*/
         void main() { gl_FragColor = vec4(kind); } // a remark"#;
     let toy = format!("// Rings\n// for the lobby\n{MAIN_IMAGE} {{ o = vec4(1); }}\n/* Licence: CC0 */");
@@ -223,7 +224,9 @@ fn labels_are_listed_and_credits_are_exported() {
     (0..2).for_each(|_| _ = folder.succeed("export p.json --game-version 1.21.9 -o out"));
     let credits = folder.read("out/resourcepack/postfx_credits.txt");
     assert!(
-        credits.ends_with("\na.fs\nby the map team\n\nb.frag\n// Rings\n// for the lobby\n/* Licence: CC0 */\n"),
+        credits.ends_with(
+            "\na.fs\nby the map team\n// Free to use\n\nb.frag\n// Rings\n// for the lobby\n/* Licence: CC0 */\n"
+        ),
         "{credits}"
     );
 }

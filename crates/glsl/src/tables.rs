@@ -12,6 +12,10 @@ pub fn share(module: &mut Module) {
     for (_, function) in module.functions.iter_mut() {
         let mut shared = HashMap::new();
         for (local, constant) in constant_locals(function) {
+            // An author's own variable may be read where it has not been written.
+            if function.local_variables[local].name.as_deref() != Some("indexable") {
+                continue;
+            }
             let Constant { ty, init, .. } = module.constants[constant];
             let TypeInner::Array { base, .. } = module.types[ty].inner else { continue };
             let (space, memory_decorations) = (AddressSpace::Private, naga::MemoryDecorations::empty());

@@ -22,7 +22,7 @@ fn with_buffer(body: &str, shown: &str) -> Host {
 fn buffers_feed_back_from_files_and_from_the_sites_json() {
     let common = "#define AT(channel) texelFetch(channel, ivec2(p), 0)";
     let buffer = format!("// iChannel1: source\n{MAIN_IMAGE} {{ o = AT(iChannel0) + 2. * AT(iChannel1); }}");
-    let image = format!("{MAIN_IMAGE} {{ o = AT(iChannel0) / 8.; }}");
+    let image = format!("// iChannel0: Buffer A (the sum)\n{MAIN_IMAGE} {{ o = AT(iChannel0) / 8.; }}");
     let reads_buffer = json!({ "id": "x", "channel": 0, "type": "buffer" });
     let site = json!({ "renderpass": [
         { "type": "image", "code": image, "inputs": [reads_buffer] },
@@ -58,8 +58,10 @@ fn frame_0_comes_again_whenever_the_buffers_are_blank() {
     host.draw(0.0);
     host.tell("send a 1");
     assert_eq!(two_frames(&mut host), afresh);
-    host.set_picture(&flat([5, 2], [0; 4]));
-    assert_eq!(two_frames(&mut host), afresh);
+    for size in [[20, 1], [276, 1], [276, 257]] {
+        host.set_picture(&flat(size, [0; 4]));
+        assert_eq!(two_frames(&mut host), afresh);
+    }
 }
 
 #[test]

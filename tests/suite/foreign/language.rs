@@ -5,6 +5,7 @@ use crate::support::{
     host::{Host, on_each_backend},
     load,
     picture::flat,
+    program::Folder,
 };
 use serde_json::json;
 
@@ -74,4 +75,32 @@ fn sums_have_one_order_on_every_backend() {
         let mut host = Host::new(gpu, load(&pipeline, &[("own.glsl", &shader)]), &flat([2, 2], [0; 4]));
         assert_eq!(host.show(1.0)[(0, 0)].0, [1, 2, 6 + 12 + 3 - 4, 255]);
     });
+}
+
+#[test]
+fn a_discard_ends_the_loops_of_its_callers() {
+    // Mesa ends any loop after 65,535 rounds, so the exported code is what shows it.
+    let shader = format!(
+        "float[1] stride(float x) {{ if (x > 1.) discard; return float[](0.25); }}
+        {MAIN_IMAGE} {{
+            while (o.r < 1.) o.r += stride(p.x)[0];
+            for (;;) if ((o.g += stride(p.x)[0]) > 0.9) break;
+            for (int i; i < 2 || false; i++) do o.b += stride(p.x)[0]; while (o.b < (0.7));
+        }}"
+    );
+    let folder = Folder::new();
+    folder.write("own.glsl", shader).succeed("render own.glsl --scene card --size 2x1 -o out.png");
+    assert_eq!(*folder.picture("out.png"), [255, 255, 255, 255, 0, 0, 0, 255]);
+    folder.succeed("export own.glsl --game-version 1.21.9 -o out");
+    let files = walkdir::WalkDir::new(folder.path("out")).into_iter().flatten();
+    let code: String = files.filter_map(|file| std::fs::read_to_string(file.path()).ok()).collect();
+    let reads = code.lines().filter(|line| line.contains(" = ") && line.ends_with("isf_Discarded;"));
+    assert_eq!(reads.count(), 4 + 1, "each loop and the result");
+}
+
+#[test]
+fn an_array_that_is_not_given_its_constant_is_zero() {
+    let shader =
+        format!("{MAIN_IMAGE} {{ float a[2]; if (p.x > 1.) a = float[](1., 1.); o = vec4(a[int(p.y) % 2]); }}");
+    assert_eq!(first_pixel(&shader), [0, 0, 0, 255]);
 }

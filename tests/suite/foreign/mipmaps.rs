@@ -41,6 +41,12 @@ fn a_shader_that_asks_for_a_level_gets_mipmaps_unless_its_pass_says_otherwise() 
     let blurred = "textureLod(iChannel0, vec2(uv.x, 0.), 2.)";
     assert_alike(&drawn(blurred, json!({})).0, &flat([16, 16], [100, 50, 0, 255]), 1);
     assert_eq!(drawn(blurred, json!({ "filter": "linear" })), (stripes(), 1));
+    for other in [
+        "textureLod(iChannel0, vec2(uv.x, 0.), -log2(0.25))",
+        "vec4(0);\n#define AT(s) textureLod(s, vec2(uv.x, 0.), 2.)\no = AT(iChannel0)",
+    ] {
+        assert_alike(&drawn(other, json!({})).0, &flat([16, 16], [100, 50, 0, 255]), 1);
+    }
     for sharp in ["textureLod(iChannel0, uv, 0.0)", "texture(iChannel0, uv, -9.)", "texelFetch(iChannel0, ivec2(p), 0)"]
     {
         assert_eq!(drawn(sharp, json!({})), (stripes(), 1), "{sharp}");

@@ -198,7 +198,7 @@ fn readers(unit: usize, sampler: &Sampler) -> String {
 /// The WGSL function that gives the frame's number.
 fn frames(effect: &Effect) -> String {
     let count = match effect.inputs.contains_key(FRAME_COUNT) {
-        true => format!("dot(round({FRAME_COUNT}(vec2f(0.5)).rgb * 255.0), vec3f(1.0, 256.0, 65536.0))"),
+        true => format!("dot(round({FRAME_COUNT}(vec2f(0.25, 0.5)).rgb * 255.0), vec3f(1.0, 256.0, 65536.0))"),
         false => "frame.index".into(),
     };
     format!("fn postfx_frames() -> i32 {{ return i32({count}); }}\n")

@@ -21,7 +21,6 @@ pub struct Mouse {
 impl Mouse {
     /// Returns whether it takes the event: a press on the image, while a shader reads the mouse.
     pub fn event(&mut self, event: &WindowEvent, is_consumed: bool, controller: &Controller) -> bool {
-        let is_read = || !controller.pipeline().graph.mouse_params.is_empty();
         match event {
             WindowEvent::CursorMoved { position, .. } => {
                 self.pointer = vec2(position.x as f32, position.y as f32);
@@ -30,11 +29,12 @@ impl Mouse {
                 }
             }
             WindowEvent::MouseInput { state, button: MouseButton::Left, .. } if state.is_pressed() => {
-                if !is_consumed && is_read() {
-                    (self.pressed_at, self.dragged_to) = (self.pointer, self.pointer);
-                    (self.is_down, self.is_new, self.has_news) = (true, true, true);
-                    return true;
+                if is_consumed || controller.pipeline().graph.mouse_params.is_empty() {
+                    return false;
                 }
+                (self.pressed_at, self.dragged_to) = (self.pointer, self.pointer);
+                (self.is_down, self.is_new, self.has_news) = (true, true, true);
+                return true;
             }
             WindowEvent::MouseInput { button: MouseButton::Left, .. } | WindowEvent::Focused(false) => {
                 self.has_news |= std::mem::take(&mut self.is_down)

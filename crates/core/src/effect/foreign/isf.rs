@@ -13,8 +13,8 @@ use std::sync::Arc;
 
 const TYPES: [&str; 9] = ["event", "bool", "long", "float", "point2D", "color", "image", "audio", "audioFFT"];
 /// What an image cannot be called in a manifest, or in the code around a shader.
-const TAKEN: &str =
-    "main output params frame color pixel source depth data floor max mix round saturate select dot frame_count kept";
+const TAKEN: &str = "main output params frame color pixel source depth data floor max mix round saturate select dot frame_count kept \
+    f32 i32 u32 vec2f vec3f vec4f";
 
 /// `None` if it is no ISF.
 pub fn header(file: &Arc<SourceFile>) -> Result<Option<Json>> {

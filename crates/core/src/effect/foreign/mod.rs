@@ -185,7 +185,7 @@ impl Description {
             && self.parts.iter().any(|part| part.pass.mentions("iFrame") || part.pass.mentions("FRAMEINDEX"));
         let count = json!({ "target": FRAME_COUNT, "filter": "nearest" });
         if counts {
-            let target = json!({ "width": 1, "height": 1, "format": "rgba8", "persistent": true });
+            let target = json!({ "width": 2, "height": 1, "format": "rgba8", "persistent": true });
             self.targets.insert(FRAME_COUNT.into(), target);
             passes.push(json!({ "effect": "parts/frame_count", "inputs": { "source": count }, "output": FRAME_COUNT }));
         }

@@ -6,6 +6,7 @@ use serde_json::{Map, Value, json};
 use std::sync::Arc;
 
 pub const BUFFERS: [&str; 4] = ["buffer_a", "buffer_b", "buffer_c", "buffer_d"];
+const WITH_A_LEVEL: [&str; 6] = ["texture", "texture2D", "textureLod", "texture2DLod", "textureGrad", "texelFetch"];
 /// What terminals add to the site's uniforms.
 const CURSOR: [(&str, &str); 5] = [
     ("iCurrentCursor", "vec4"),
@@ -47,26 +48,34 @@ pub fn buffer_named(name: &str) -> Option<&'static str> {
     BUFFERS.into_iter().find(|buffer| buffer.strip_prefix("buffer_") == Some(letter))
 }
 
-/// Whether it gives a level or a bias for the channel that could be above 0, and so was written for mipmaps.
-pub fn asks_for_levels(code: &SourceFile, channel: usize) -> bool {
-    let (text, name) = (tokens::without_glsl_comments(&code.text), format!("iChannel{channel}"));
+/// Whether a tab gives a level or a bias for the channel that could be above 0, and so was written for mipmaps.
+/// A sampler with any name but a channel's is a parameter, and could be each channel that is handed on.
+pub fn asks_for_levels(common: Option<&Arc<SourceFile>>, code: &SourceFile, channel: usize) -> bool {
+    let both = [common.map_or("", |common| &common.text), &code.text].join("\n");
+    let (text, name) = (tokens::without_glsl_comments(&both), format!("iChannel{channel}"));
     let words: Vec<_> = tokens::scan(&text).iter().map(|word| word.text).collect();
-    let is_zero = |word: &&str| word.trim_matches(['0', '.', 'f']).is_empty();
+    let is_built_in = |word: &str| WITH_A_LEVEL.contains(&word) || word == "textureSize";
+    let is_handed_on = words.windows(3).any(|three| three[2] == name && !is_built_in(three[0]));
+    let could_be_it = |sampler: &str| sampler == name || (is_handed_on && !sampler.starts_with("iChannel"));
+    let is_in = |word: &str, marks: &str| word.chars().all(|mark| marks.contains(mark));
     // For each open bracket: whether it is such a call's, and its commas so far.
     let mut open = Vec::new();
-    (0..words.len()).any(|at| {
+    let asks = |at: usize| {
         match (&words[at..], open.last_mut()) {
-            (["(", first, ..], _) => open.push((at > 0 && words[at - 1].starts_with("tex") && *first == name, 0)),
+            (["(", first, ..], _) => {
+                open.push((at > 0 && WITH_A_LEVEL.contains(&words[at - 1]) && could_be_it(first), 0))
+            }
             ([")", ..], _) => _ = open.pop(),
             ([",", level @ ..], Some((true, commas))) => {
                 *commas += 1;
-                let is_flat = level.first() == Some(&"-") || level.iter().find(|word| !is_zero(word)) == Some(&")");
-                return *commas == 2 && !is_flat;
+                let flat = if level.first() == Some(&"-") { "-0123456789.f" } else { "0.f" };
+                return *commas == 2 && level.iter().find(|word| !is_in(word, flat)) != Some(&")");
             }
             _ => {}
         }
         false
-    })
+    };
+    (0..words.len()).any(asks)
 }
 
 pub fn describe(about: String, common: Option<Arc<SourceFile>>, tabs: Vec<Tab>) -> Description {

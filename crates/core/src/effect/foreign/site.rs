@@ -73,7 +73,8 @@ pub fn read(file: &Arc<SourceFile>, assets: &mut Assets, warnings: &mut Diagnost
         return Err(shader.key("renderpass").error("the Image tab is missing"));
     }
 
-    let (mut reader, mut tabs) = (Reader { file, drawn: &drawn, assets, warnings }, Vec::new());
+    let (mut reader, mut tabs) =
+        (Reader { file, common: common.as_ref(), drawn: &drawn, assets, warnings }, Vec::new());
     for &(pass, output) in &drawn {
         let code = code(pass, if output == "main" { "image" } else { output })?;
         let mut tab = Tab { code, output, channels: Default::default() };
@@ -89,6 +90,7 @@ pub fn read(file: &Arc<SourceFile>, assets: &mut Assets, warnings: &mut Diagnost
 
 struct Reader<'a> {
     file: &'a SourceFile,
+    common: Option<&'a Arc<SourceFile>>,
     drawn: &'a [(&'a Json, &'static str)],
     assets: &'a mut Assets,
     warnings: &'a mut Diagnostics,
@@ -104,7 +106,7 @@ impl Reader<'_> {
         let is_stand_in = matches!(content, Content::Input) && !matches!(kind.text()?, "video" | "webcam");
         let filter = match setting("filter") {
             // It is the default for the site's images, and mipmaps of the source would be drawn in every frame.
-            Some("mipmap") if is_stand_in && !shadertoy::asks_for_levels(&tab.code, number) => "linear",
+            Some("mipmap") if is_stand_in && !shadertoy::asks_for_levels(self.common, &tab.code, number) => "linear",
             Some(filter @ ("mipmap" | "nearest")) => filter,
             _ => "linear",
         };

@@ -37,10 +37,12 @@ impl SizeExpression {
                 _ => input(name),
             };
             let mut reader = Reader { words: &words, value: &value };
-            reader.sum().filter(|size| size.is_finite() && reader.words.is_empty()).ok_or_else(|| {
-                let expected = "arithmetic on numbers, inputs, `$WIDTH` and `$HEIGHT`";
-                self.span.error(format!("expected {expected}, found `{}`", brief(&self.text)))
-            })
+            let (text, expected) = (brief(&self.text), "arithmetic on numbers, inputs, `$WIDTH` and `$HEIGHT`");
+            match reader.sum().filter(|_| reader.words.is_empty()) {
+                Some(size) if size.is_finite() => Ok(size),
+                Some(_) => Err(self.span.error(format!("`{text}` gives no number; does it divide by an input of 0?"))),
+                None => Err(self.span.error(format!("expected {expected}, found `{text}`"))),
+            }
         };
         let far = on([FAR; 2])?;
         let shares = [(on([2.0 * FAR, FAR])? - far) / FAR, (on([FAR, 2.0 * FAR])? - far) / FAR];

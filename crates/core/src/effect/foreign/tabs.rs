@@ -37,13 +37,13 @@ pub fn read(file: &Arc<SourceFile>, assets: &mut Assets) -> Result<Description> 
         files.extend(tab_file(file, buffer, assets)?.map(|code| (code, buffer)));
     }
     let buffers: Vec<_> = files.iter().map(|&(_, buffer)| buffer).collect();
-    let tab = |(code, output)| Ok(Tab { channels: channels(&code, &buffers)?, code, output });
+    let tab = |(code, output)| Ok(Tab { channels: channels(common.as_ref(), &code, &buffers)?, code, output });
     let tabs = files.into_iter().chain([(file.clone(), "main")]).map(tab).collect::<Result<_>>()?;
     Ok(shadertoy::describe("A Shadertoy shader.".into(), common, tabs))
 }
 
 /// The site keeps a tab's channels outside its code, so here a comment such as `// iChannel1: Buffer A` gives them.
-fn channels(code: &Arc<SourceFile>, buffers: &[&str]) -> Result<[Channel; 4]> {
+fn channels(common: Option<&Arc<SourceFile>>, code: &Arc<SourceFile>, buffers: &[&str]) -> Result<[Channel; 4]> {
     let by_default = |buffer| if buffers.contains(&buffer) { Content::Buffer(buffer) } else { Content::Input };
     let (mut contents, mut end) = (BUFFERS.map(by_default), 0);
     for line in code.text.split_inclusive('\n').filter(|_| !buffers.is_empty()) {
@@ -51,7 +51,8 @@ fn channels(code: &Arc<SourceFile>, buffers: &[&str]) -> Result<[Channel; 4]> {
         let comment = line.trim().strip_prefix("//").and_then(|comment| comment.trim().strip_prefix("iChannel"));
         let Some((number, what)) = comment.and_then(|comment| comment.split_once(':')) else { continue };
         let Some(content) = number.trim().parse().ok().and_then(|at: usize| contents.get_mut(at)) else { continue };
-        *content = match buffer_named(what.trim()) {
+        let words: Vec<_> = what.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        *content = match (1..=2).find_map(|count| buffer_named(&words.get(..count)?.concat())) {
             Some(buffer) if !buffers.contains(&buffer) => {
                 let at = code.span(end - line.len()..end - line.len() + line.trim_end().len());
                 return Err(at.error(format!("there is no file for `{buffer}` beside this shader")));
@@ -60,7 +61,7 @@ fn channels(code: &Arc<SourceFile>, buffers: &[&str]) -> Result<[Channel; 4]> {
         };
     }
     Ok(std::array::from_fn(|number| {
-        let filter = shadertoy::asks_for_levels(code, number).then(|| ("filter".into(), "mipmap".into()));
+        let filter = shadertoy::asks_for_levels(common, code, number).then(|| ("filter".into(), "mipmap".into()));
         Channel { content: contents[number].clone(), sampling: filter.into_iter().collect(), is_upside_down: false }
     }))
 }
