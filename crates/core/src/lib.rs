@@ -20,5 +20,6 @@ pub mod pipeline;
 pub mod plan;
 pub mod runtime;
 pub mod shader;
+mod size;
 pub mod spec;
 pub mod stats;

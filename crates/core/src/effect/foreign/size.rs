@@ -3,9 +3,9 @@
 use crate::{
     effect::tokens,
     error::{Result, Span, brief},
-    graph::Side,
     json::Json,
     limits,
+    size::Side,
 };
 
 /// So wide that rounding, and a least size of a few pixels, make no difference.

@@ -55,7 +55,7 @@ impl Size {
         }
     }
 
-    pub(super) fn halved(self, times: u8) -> Self {
+    pub(crate) fn halved(self, times: u8) -> Self {
         let (divisor, share) = (1_u32 << times, 0.5_f64.powi(times.into()));
         match self {
             Self::Scaled(scale) => Self::Scaled(scale * share),
